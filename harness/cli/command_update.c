@@ -5,7 +5,7 @@
 #include "cli/outputs.h"
 #include "files/baseline_file.h"
 #include "files/result_file.h"
-#include "judge/record.h"
+#include "judge/update.h"
 #include "model/each.h"
 #include "report/report.h"
 
@@ -21,7 +21,7 @@ static bool edit_baseline(struct baseline *baseline, void *data)
 {
     struct edit *edit = data;
     edit->first = g_tree_nnodes(baseline->metrics) == 0;
-    edit->changes = record_result(baseline, edit->result);
+    edit->changes = update_apply(baseline, edit->result);
     return edit->changes->len > 0;
 }
 
@@ -39,7 +39,7 @@ static enum status record(const struct result *result, const char *path, GString
     g_string_append_printf(lines, "%s %s\n", changes->len ? action : "unchanged:", path);
     /* Most programs never use most kinds of object, and their zeros would bury the rest. */
     FOR_EACH (char, change, changes)
-        if (!edit.first || !strstr(change, RECORD_UNUSED))
+        if (!edit.first || !strstr(change, UPDATE_UNUSED))
             g_string_append_printf(lines, "  %s\n", change);
     return STATUS_PASS;
 }
@@ -49,7 +49,7 @@ enum status update_baseline(const struct options *options, const struct result *
 {
     g_autoptr(GString) lines = g_string_new("");
     g_string_printf(lines, "%s: ", result->workload);
-    g_autofree char *refusal = record_refusal(result, options->accept_growth);
+    g_autofree char *refusal = update_refusal(result, options->accept_growth);
     enum status status;
     if (refusal) {
         batch_append_report(text, result);

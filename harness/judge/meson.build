@@ -3,9 +3,9 @@ judge_lib = static_library('judge',
   'ignore.c',
   'judge.c',
   'leaks.c',
-  'record.c',
   'resident.c',
   'terms.c',
   'tolerance.c',
+  'update.c',
   dependencies: model_dep)
 judge_dep = declare_dependency(link_with: judge_lib, dependencies: model_dep)

@@ -16,20 +16,20 @@ uint32_t ledger_text(struct ledger *ledger, const char *text, int64_t size)
     return length ? ledger->params.text(text, length) : 0;
 }
 
-static struct group *find_group(struct ledger *ledger, const struct group_key *key)
+static struct ledger_group *find_group(struct ledger *ledger, const struct group_key *key)
 {
-    struct group *group;
+    struct ledger_group *group;
     HASH_FIND(hh, ledger->groups, key, sizeof(*key), group);
     return group;
 }
 
-static struct group *obtain_group(struct ledger *ledger, const struct group_key *key)
+static struct ledger_group *obtain_group(struct ledger *ledger, const struct group_key *key)
 {
     const struct allocator *allocator = &ledger->params.allocator;
     struct book *book = ledger->book;
     /* The last few are saved for one catch-all of each kind, so that totals stay exact. */
     struct group_key catch_all = {.kind = key->kind, .flags = GROUP_VARIOUS};
-    struct group *group = find_group(ledger, key);
+    struct ledger_group *group = find_group(ledger, key);
     if (!group && book->group_count >= BOOK_GROUPS - KIND_COUNT) {
         book->overflowed = true;
         key = &catch_all;
@@ -50,9 +50,9 @@ static struct group *obtain_group(struct ledger *ledger, const struct group_key 
     return group;
 }
 
-struct group *group_for(struct ledger *ledger, const struct group_key *key)
+struct ledger_group *group_for(struct ledger *ledger, const struct group_key *key)
 {
-    struct group *group = find_group(ledger, key);
+    struct ledger_group *group = find_group(ledger, key);
     if (group)
         return group;
     if (key->kind > KIND_TRACKED)
@@ -70,7 +70,7 @@ struct group *group_for(struct ledger *ledger, const struct group_key *key)
     return obtain_group(ledger, key);
 }
 
-static void publish(struct ledger *ledger, const struct group *group)
+static void publish(struct ledger *ledger, const struct ledger_group *group)
 {
     struct book_tally *tally = &ledger->book->tallies[group->id];
     tally->count = group->count;
@@ -79,7 +79,7 @@ static void publish(struct ledger *ledger, const struct group *group)
         tally->peak_bytes = group->bytes;
 }
 
-void group_add(struct ledger *ledger, struct group *group, int64_t count, int64_t bytes)
+void group_add(struct ledger *ledger, struct ledger_group *group, int64_t count, int64_t bytes)
 {
     group->count += count;
     group->bytes += bytes;
@@ -118,10 +118,10 @@ void hold_regroup(struct ledger *ledger, struct hold *hold)
 void object_regroup(struct ledger *ledger, struct object *object, const struct group_key *key,
                     int64_t bytes)
 {
-    struct group *previous = object->group;
+    struct ledger_group *previous = object->group;
     /* Objects tend to take the same way as the one before, and comparing is cheaper than
      * hashing. */
-    struct group **likely =
+    struct ledger_group **likely =
         previous ? &previous->last_successor : &ledger->last_births[object->kind];
     if (!*likely || memcmp(&(*likely)->key, key, sizeof(*key)) != 0)
         *likely = group_for(ledger, key);
@@ -149,7 +149,7 @@ void object_leave_group(struct ledger *ledger, struct object *object)
 
 void ledger_republish(struct ledger *ledger)
 {
-    for (struct group *group = ledger->groups; group; group = group->hh.next) {
+    for (struct ledger_group *group = ledger->groups; group; group = group->hh.next) {
         publish(ledger, group);
         add_to_totals(ledger->book, group->key.kind, group->count, group->bytes);
     }
@@ -158,10 +158,10 @@ void ledger_republish(struct ledger *ledger)
 void groups_finish(struct ledger *ledger)
 {
     const struct allocator *allocator = &ledger->params.allocator;
-    struct group *group = ledger->groups;
+    struct ledger_group *group = ledger->groups;
     HASH_CLEAR(hh, ledger->groups);
     while (group) {
-        struct group *next = group->hh.next;
+        struct ledger_group *next = group->hh.next;
         allocator->give_back(group, sizeof(*group));
         group = next;
     }

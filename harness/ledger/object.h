@@ -6,13 +6,13 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 
-struct group {
+struct ledger_group {
     UT_hash_handle hh;
     struct group_key key;
     uint32_t id;
     uint32_t variants; /* On a site's GROUP_VARIOUS group: how many others the site has. */
     int64_t count, bytes;
-    struct group *last_successor;
+    struct ledger_group *last_successor;
 };
 
 /* One level of one face. */
@@ -36,7 +36,7 @@ struct object {
     uint64_t name;
     struct object **table; /* Where the name is listed; NULL once it is free. */
     struct hold *holds, *held_by;
-    struct group *group;
+    struct ledger_group *group;
     int64_t bytes;
     uint32_t pins; /* The references that keep it alive once deleted. */
     uint16_t target;
@@ -61,7 +61,7 @@ struct hold {
     struct object *held;         /* A context keeps its empty slots, which it soon fills again. */
     struct hold *prev, *next;    /* In the holder's list. */
     struct hold *before, *after; /* In the held object's. */
-    struct group *group;         /* NULL: an ordinary binding, which is not published. */
+    struct ledger_group *group;  /* NULL: an ordinary binding, which is not published. */
     uint32_t site, script, count;
 };
 
@@ -91,8 +91,8 @@ static inline uint32_t slot_target(uint64_t slot)
 struct ledger {
     struct ledger_params params;
     struct book *book;
-    struct group *groups;
-    struct group *last_births[KIND_COUNT];
+    struct ledger_group *groups;
+    struct ledger_group *last_births[KIND_COUNT];
     struct hold *holds;
     struct object *handles[KIND_COUNT]; /* The window system's objects, and tracked ones. */
     struct object by_hand;              /* The holder of retains that have none. */
@@ -101,14 +101,14 @@ struct ledger {
 
 /* groups.c */
 
-struct group *group_for(struct ledger *ledger, const struct group_key *key);
+struct ledger_group *group_for(struct ledger *ledger, const struct group_key *key);
 /* Moves an object to the group for `key`, with `bytes` as its new size. */
 void object_regroup(struct ledger *ledger, struct object *object, const struct group_key *key,
                     int64_t bytes);
 void object_leave_group(struct ledger *ledger, struct object *object);
 /* Files a hold under the groups that it links now. */
 void hold_regroup(struct ledger *ledger, struct hold *hold);
-void group_add(struct ledger *ledger, struct group *group, int64_t count, int64_t bytes);
+void group_add(struct ledger *ledger, struct ledger_group *group, int64_t count, int64_t bytes);
 void groups_finish(struct ledger *ledger);
 uint32_t ledger_text(struct ledger *ledger, const char *text, int64_t size);
 

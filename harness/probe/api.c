@@ -1,6 +1,6 @@
 /* api.c: the probe's side of plateau.h. */
 #include "probe/gate.h"
-#include "probe/record.h"
+#include "probe/gl/calls.h"
 #include "probe/sites.h"
 
 enum { MAX_GAUGE_NAME = 100 };

@@ -1,8 +1,8 @@
 /* attach.c: takes a seat in the run's channel when a process starts or forks. */
 #include "probe/arena.h"
 #include "probe/gate.h"
-#include "probe/heap.h"
-#include "probe/output.h"
+#include "probe/process/heap.h"
+#include "probe/process/output.h"
 #include "probe/rebind.h"
 #include "probe/sites.h"
 

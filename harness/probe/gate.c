@@ -1,7 +1,7 @@
 /* gate.c: see gate.h. */
 #include "probe/gate.h"
 
-#include "probe/heap.h"
+#include "probe/process/heap.h"
 
 #include <errno.h>
 #include <fcntl.h>

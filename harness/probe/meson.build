@@ -2,26 +2,16 @@ probe_sources = files(
   'api.c',
   'arena.c',
   'attach.c',
-  'callbacks.c',
-  'children.c',
   'gate.c',
-  'heap.c',
   'hooks.c',
   'modules.c',
   'next.c',
-  'output.c',
-  'pictures.c',
   'rebind.c',
-  'record.c',
   'sites.c',
   'stack.c',
-  'threads.c',
-  'windowing.c',
-) + custom_target('wrappers',
-  input: ['generate/wrappers.py', gl_xml],
-  depend_files: ['generate/gl_rules.py', 'generate/window_rules.py'],
-  output: 'wrappers.c',
-  command: [python, '-B', '@INPUT@', '@OUTPUT@'])
+)
+subdir('gl')
+subdir('process')
 
 probe_arguments = {
   'sources': probe_sources,

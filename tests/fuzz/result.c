@@ -1,14 +1,14 @@
 /* result.c: a libFuzzer target for the result reader, and for all that trusts what it read. */
 #include "files/result_file.h"
-#include "judge/record.h"
+#include "judge/update.h"
 #include "model/each.h"
 #include "report/report.h"
 
 static void record_twice(const struct result *result)
 {
     struct baseline *baseline = baseline_create();
-    g_ptr_array_unref(record_result(baseline, result));
-    g_ptr_array_unref(record_result(baseline, result));
+    g_ptr_array_unref(update_apply(baseline, result));
+    g_ptr_array_unref(update_apply(baseline, result));
     baseline_destroy(baseline);
 }
 
@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     }
     FOR_EACH (struct result, result, results) {
         g_free(report_terminal(result, true));
-        g_autofree char *refusal = record_refusal(result, true);
+        g_autofree char *refusal = update_refusal(result, true);
         if (!refusal)
             record_twice(result);
     }

@@ -1,8 +1,8 @@
 /* runs.c: builds results from formulas, and judges their growth by the plain rule of thirds. */
 #include "runs.h"
 
-#include "judge/record.h"
 #include "judge/terms.h"
+#include "judge/update.h"
 #include "model/each.h"
 
 #include <math.h>
@@ -107,7 +107,7 @@ enum verdict bench_judge(struct bench *bench, struct run run)
 unsigned bench_record(struct bench *bench, struct run run)
 {
     bench_judge(bench, run);
-    g_autoptr(GPtrArray) changes = record_result(bench->baseline, bench->result);
+    g_autoptr(GPtrArray) changes = update_apply(bench->baseline, bench->result);
     return changes->len;
 }
 

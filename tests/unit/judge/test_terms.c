@@ -1,5 +1,5 @@
 /* test_terms.c: allowances, budgets and the comparison with a baseline. */
-#include "judge/record.h"
+#include "judge/update.h"
 #include "runs.h"
 
 #include <setjmp.h>
@@ -276,7 +276,7 @@ static void a_sample_after_teardown_is_left_out(void **state)
     g_array_append_val(metric->peaks, (int64_t){0});
     metric->teardown_samples = 1;
     bench_compare(bench);
-    g_ptr_array_unref(record_result(bench->baseline, bench->result));
+    g_ptr_array_unref(update_apply(bench->baseline, bench->result));
     assert_verdict(PASS, RUN("textures", .level = 9, .rate = 1));
     assert_verdict(LEAK, RUN("textures", .level = 9, .rate = 2));
 }

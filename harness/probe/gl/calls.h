@@ -1,10 +1,10 @@
-/* record.h: what the generated wrappers do around a call. All run between probe_enter and
+/* calls.h: what the generated wrappers do around a call. All run between probe_enter and
  * probe_leave. */
 #pragma once
 
 #include "probe/probe.h"
 
-/* record.c */
+/* calls.c */
 
 /* Sets aside an error that the program has not read yet, so that the call's own can be seen. */
 void record_prepare(void);

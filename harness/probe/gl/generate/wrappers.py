@@ -20,7 +20,7 @@ EXT_DSA = "extensions/extension[@name='GL_EXT_direct_state_access']/require/comm
 
 HEADER = f"""\
 #include "probe/hooks.h"
-#include "probe/record.h"
+#include "probe/gl/calls.h"
 #include <GL/gl.h>
 #include <GL/glext.h>
 _Static_assert(ROUTES == {ROUTES}, "the generator and hooks.h disagree");

@@ -3,7 +3,7 @@
  * That also keeps the next cycle's files, threads and mappings out of the sample, which the gate
  * alone would not. */
 #undef _FORTIFY_SOURCE
-#include "probe/output.h"
+#include "probe/process/output.h"
 
 #include "probe/gate.h"
 #include "probe/next.h"

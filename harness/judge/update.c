@@ -1,5 +1,5 @@
-/* record.c: decides what `update` may record, and merges it into the baseline. */
-#include "judge/record.h"
+/* update.c: decides what `update` may record, and merges it into the baseline. */
+#include "judge/update.h"
 
 #include "judge/tolerance.h"
 #include "model/each.h"
@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-char *record_refusal(const struct result *result, bool accept_growth)
+char *update_refusal(const struct result *result, bool accept_growth)
 {
     bool sound = result->fault == FAULT_NO_BASELINE || result->fault == FAULT_STALE_BASELINE;
     if (result->verdict == VERDICT_ERROR && !sound)
@@ -98,7 +98,7 @@ static char *describe_change(const char *name, const struct baseline_metric *bef
         describe_figure(line, name, "peak", (double)before->peak, (double)after->peak);
         describe_figure(line, name, "growth per cycle", before->growth, after->growth);
     } else if (after->level == 0 && after->peak == 0 && after->growth == 0) {
-        g_string_assign(line, RECORD_UNUSED);
+        g_string_assign(line, UPDATE_UNUSED);
     } else {
         g_autofree char *level = units_format(name, (double)after->level);
         g_autofree char *peak = units_format(name, (double)after->peak);
@@ -184,7 +184,7 @@ static void replace_groups(struct baseline *baseline, const struct result *resul
     g_ptr_array_sort(baseline->groups, compare_groups);
 }
 
-GPtrArray *record_result(struct baseline *baseline, const struct result *result)
+GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
     if (result->environment && !g_tree_lookup(baseline->environments, result->environment))

@@ -1,6 +1,6 @@
 /* callbacks.c: a debug callback is the program's code, although it runs inside a GL call. */
 #include "probe/gate.h"
-#include "probe/record.h"
+#include "probe/gl/calls.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>

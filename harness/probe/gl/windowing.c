@@ -1,7 +1,7 @@
 /* windowing.c: records what EGL, GLX and OSMesa create, destroy and make current. */
+#include "probe/gl/calls.h"
 #include "probe/hooks.h"
 #include "probe/modules.h"
-#include "probe/record.h"
 #include "probe/sites.h"
 
 #include <EGL/egl.h>

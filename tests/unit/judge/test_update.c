@@ -1,5 +1,5 @@
-/* test_record.c: what `update` refuses, keeps and changes. */
-#include "judge/record.h"
+/* test_update.c: what `update` refuses, keeps and changes. */
+#include "judge/update.h"
 #include "runs.h"
 
 #include <setjmp.h>
@@ -15,7 +15,7 @@ static const struct baseline_metric *stored(void **state, const char *name, cons
 
 static bool refused(const struct bench *bench, bool accept_growth)
 {
-    g_autofree char *refusal = record_refusal(bench->result, accept_growth);
+    g_autofree char *refusal = update_refusal(bench->result, accept_growth);
     return refusal != NULL;
 }
 
@@ -57,7 +57,7 @@ static void a_regression_is_recorded_as_old_and_new(void **state)
     bench_record(bench, RUN("gpu_bytes", .level = MIB, .headroom = 9 * MIB));
     bench_judge(bench, RUN("gpu_bytes", .level = 2 * MIB, .headroom = 8 * MIB));
     assert_false(refused(bench, false));
-    g_autoptr(GPtrArray) changes = record_result(bench->baseline, bench->result);
+    g_autoptr(GPtrArray) changes = update_apply(bench->baseline, bench->result);
     assert_int_equal(changes->len, 1);
     assert_string_equal(changes->pdata[0], "gpu_bytes: level 1.0 MiB -> 2.0 MiB");
     assert_int_equal(stored(state, "gpu_bytes", NULL)->level, 2 * MIB);
@@ -122,7 +122,7 @@ static void groups_change_only_with_the_metrics_or_the_code(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         bench_judge(bench, RUN("textures", .level = steps[i].level));
         add_group(bench->result, steps[i].function, steps[i].count);
-        g_ptr_array_unref(record_result(bench->baseline, bench->result));
+        g_ptr_array_unref(update_apply(bench->baseline, bench->result));
         const struct group_summary *group = bench->baseline->groups->pdata[0];
         assert_int_equal(bench->baseline->groups->len, 1);
         assert_int_equal(group->count, steps[i].stored_count);
@@ -134,7 +134,7 @@ static void a_straggler_does_not_make_cycles_count_as_working(void **state)
     struct bench *bench = *state;
     bench_judge(bench, RUN("textures", .level = 1));
     bench->result->objects_created = 2;
-    g_ptr_array_unref(record_result(bench->baseline, bench->result));
+    g_ptr_array_unref(update_apply(bench->baseline, bench->result));
     assert_false(bench->baseline->cycles_create_objects);
     assert_int_equal(bench_record(bench, RUN("textures", .level = 1)), 1);
     assert_true(bench->baseline->cycles_create_objects);

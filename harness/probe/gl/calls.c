@@ -1,8 +1,8 @@
-/* record.c: passes GL calls to the ledger, with whether they failed.
+/* calls.c: passes GL calls to the ledger, with whether they failed.
  *
  * Only glGetError tells, and it clears the flag. So the probe keeps the first unread error for the
  * program, as a driver with one flag would (GL 4.6 §2.3.1). */
-#include "probe/record.h"
+#include "probe/gl/calls.h"
 
 #include "probe/sites.h"
 

@@ -2,7 +2,7 @@
  *
  * Reading a texture back would need GL objects and state of the probe's own. Watching uploads needs
  * none, at the price that render targets and compressed textures go without. */
-#include "probe/record.h"
+#include "probe/gl/calls.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>

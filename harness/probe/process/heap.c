@@ -2,7 +2,7 @@
  *
  * A block of the program's own ends in a tag with its size and group, so that free needs no table
  * and no lock. The driver's blocks are passed through untouched. */
-#include "probe/heap.h"
+#include "probe/process/heap.h"
 
 #include "probe/gate.h"
 #include "probe/next.h"

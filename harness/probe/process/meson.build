@@ -1,0 +1,6 @@
+probe_sources += files(
+  'children.c',
+  'heap.c',
+  'output.c',
+  'threads.c',
+)
