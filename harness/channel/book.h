@@ -4,7 +4,7 @@
  * pages cost nothing until used. An id of 0 means none. */
 #pragma once
 
-#include "channel/kinds.h"
+#include "model/kind.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

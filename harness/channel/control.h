@@ -100,8 +100,9 @@ static inline void channel_wake(_Atomic uint32_t *word)
 static inline uint64_t channel_totals_digest(const struct book *book)
 {
     uint64_t digest = (uint64_t)book->gpu_bytes.value;
-    for (int kind = 0; kind < KIND_TRACKED; kind++)
-        digest = digest * 1000003 + (uint64_t)book->counts[kind].value;
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        if (kind_is_gpu(kind))
+            digest = digest * 1000003 + (uint64_t)book->counts[kind].value;
     return digest;
 }
 

@@ -54,7 +54,7 @@ static struct result *try_subject(const char *api)
 
 static bool found_planted_leak(const struct result *result)
 {
-    const struct metric_result *textures = result_find_metric(result, "textures");
+    const struct metric_result *textures = result_metric(result, METRIC_TEXTURES);
     return result->verdict == VERDICT_LEAK && textures && textures->per_cycle == 1;
 }
 

@@ -16,9 +16,9 @@ enum {
     MINOR_SHARE = 100,
 };
 
-static bool has_leaked(const struct result *result, const char *name)
+static bool has_leaked(const struct result *result, enum metric_id id)
 {
-    const struct metric_result *metric = name ? result_find_metric(result, name) : NULL;
+    const struct metric_result *metric = result_metric(result, id);
     return metric && metric->verdict == VERDICT_LEAK;
 }
 
@@ -27,7 +27,7 @@ static bool fails(const struct result *result, const struct leak *leak)
     const struct kind_info *info = &kind_infos[leak->kind];
     return (leak->count.rate > 0 && has_leaked(result, info->count_metric)) ||
            (leak->bytes.rate > 0 &&
-            has_leaked(result, info->bytes_metric ? info->bytes_metric : "gpu_bytes"));
+            has_leaked(result, info->bytes_metric ? info->bytes_metric : METRIC_GPU_BYTES));
 }
 
 static void add_holders(struct finding *finding, const struct cause *cause, struct stacks *stacks)
@@ -111,10 +111,9 @@ static void add_finding(struct recording *recording, const struct cause *cause,
                         struct stacks *stacks)
 {
     const struct leak *leak = cause->main->leak;
-    const struct kind_info *info = &kind_infos[leak->kind];
     struct finding *finding = result_add_finding(recording->result);
     finding->verdict = VERDICT_LEAK;
-    finding->metric = g_strdup(info->count_metric ? info->count_metric : info->bytes_metric);
+    finding->metric = g_strdup(metric_infos[kind_metric(leak->kind)].name);
     finding->what = naming_leak(recording, leak);
     finding->label = g_strdup(naming_label(recording, leak));
     finding->per_cycle = leak->count.rate;
@@ -148,8 +147,8 @@ static bool belongs_to_objects(const struct result *result, const struct causes 
 
 static void add_bare_notice(struct result *result)
 {
-    if (result->findings->len == 0 && has_leaked(result, "rss_bytes") &&
-        !has_leaked(result, "heap_bytes"))
+    if (result->findings->len == 0 && has_leaked(result, METRIC_RSS_BYTES) &&
+        !has_leaked(result, METRIC_HEAP_BYTES))
         result_add_notice(
             result,
             "RSS grows, but no GL object or malloc block accounts for it. Look at mmap, a script "
@@ -165,7 +164,7 @@ static bool deserves_finding(const struct result *result, const struct causes *c
     if (!failed || cause->main->leak->kind != KIND_HEAP)
         return failed;
     bool is_minor =
-        cause->bytes_per_cycle * MINOR_SHARE < result_find_metric(result, "heap_bytes")->per_cycle;
+        cause->bytes_per_cycle * MINOR_SHARE < result_metric(result, METRIC_HEAP_BYTES)->per_cycle;
     return !(is_minor && result->findings->len > 0) &&
            !belongs_to_objects(result, causes, cause, stacks);
 }

@@ -87,7 +87,7 @@ static char *still_attached(const struct evidence *evidence)
         return g_strdup_printf(
             "the %s was destroyed while current, and its thread never released it", noun);
     const struct link *link = &g_array_index(evidence->cause->chain, struct link, 0);
-    if (!link->holder || !kind_infos[link->holder->kind].noun)
+    if (!link->holder)
         return NULL;
     const char *holder = kind_infos[link->holder->kind].noun;
     if (link->holder->kind == KIND_TEXTURE && group->kind == KIND_TEXTURE)

@@ -10,7 +10,7 @@ enum { MAX_LISTED = 20 };
 /* Thousands of heap sites allocate once at start-up, and are not worth resolving. */
 static bool is_candidate(const struct recording *recording, const struct group *group)
 {
-    if (group->ignored || !kind_infos[group->kind].noun)
+    if (group->ignored || !kind_metric(group->kind))
         return false;
     int last_change = group_as_of(group, recording->usable_cycles - 1).cycle;
     return group->kind == KIND_HEAP ? last_change > 0 : group->changes->len > 0;

@@ -64,8 +64,7 @@ char *naming_leak(const struct recording *recording, const struct leak *leak)
         g_autofree char *size = units_format_bytes(leak->bytes.rate / leak->count.rate);
         return g_strdup_printf("%s %s", size, noun(first));
     }
-    bool various =
-        first->flags & GROUP_VARIOUS && leak->kind < KIND_TRACKED && leak->bytes.rate > 0;
+    bool various = first->flags & GROUP_VARIOUS && kind_is_gpu(leak->kind) && leak->bytes.rate > 0;
     FOR_EACH (struct group, group, leak->groups)
         various |= has_gained(recording, group) &&
                    (group->width != first->width || group->height != first->height);

@@ -175,10 +175,9 @@ char *stacks_place(struct stacks *stacks, const struct group *group)
     stacks_fill(stacks, group, stack);
     if (stack->len == 0)
         return g_strdup("unknown place");
-    const struct frame *frame = stack->pdata[0];
-    FOR_EACH (struct frame, later, stack)
-        if (frame->module && !later->module)
-            frame = later;
+    const struct frame *frame = stack_blamed_frame(stack);
+    if (!frame)
+        frame = stack->pdata[0];
     if (!frame->file)
         return frame->function ? g_strdup(frame->function)
                                : g_strdup_printf("%s+0x%" PRIx64, frame->module, frame->offset);

@@ -14,12 +14,9 @@ struct entry {
     int labels; /* On the entry without a label. */
 };
 
-static int compare_summaries(const void *first, const void *second, void *unused G_GNUC_UNUSED)
+static int compare_summaries(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
-    const struct group_summary *a = first, *b = second;
-    int order = g_strcmp0(a->metric, b->metric);
-    order = order ? order : g_strcmp0(a->function, b->function);
-    return order ? order : g_strcmp0(a->label, b->label);
+    return group_summary_compare(a, b);
 }
 
 static struct entry *obtain(GTree *entries, const struct group_summary *key)
@@ -58,7 +55,7 @@ static void add_group(GTree *entries, const struct recording *recording, const s
     if (!level.count && !group->peak_bytes)
         return;
     g_autofree char *function = stacks_function(stacks, group);
-    struct group_summary key = {.metric = (char *)kind_infos[group->kind].count_metric,
+    struct group_summary key = {.metric = (char *)metric_infos[kind_metric(group->kind)].name,
                                 .function = function};
     struct entry *entry = obtain(entries, &key);
     /* Numbered labels would make the baseline as long as the run. */
@@ -78,9 +75,9 @@ static void add_group(GTree *entries, const struct recording *recording, const s
         entry->largest_peak = group;
 }
 
-static bool has_regressed(const struct result *result, const char *name)
+static bool has_regressed(const struct result *result, enum metric_id id)
 {
-    const struct metric_result *metric = name ? result_find_metric(result, name) : NULL;
+    const struct metric_result *metric = result_metric(result, id);
     return metric && metric->verdict == VERDICT_REGRESSION;
 }
 
@@ -116,7 +113,7 @@ static void add_finding(struct recording *recording, const struct increase *incr
 {
     struct finding *finding = result_add_finding(recording->result);
     finding->verdict = VERDICT_REGRESSION;
-    finding->metric = g_strdup(kind_infos[increase->group->kind].count_metric);
+    finding->metric = g_strdup(metric_infos[kind_metric(increase->group->kind)].name);
     finding->what = naming_group(increase->group);
     finding->label = g_strdup(increase->group->label);
     finding->count_change = increase->count;
@@ -146,9 +143,9 @@ static void add_regressions(struct recording *recording, GTree *entries,
             continue;
         const struct kind_info *info = &kind_infos[increase.group->kind];
         if ((increase.count > 0 && has_regressed(result, info->count_metric)) ||
-            (increase.bytes > 0 &&
-             (has_regressed(result, info->count_metric) ||
-              has_regressed(result, info->bytes_metric) || has_regressed(result, "gpu_bytes"))))
+            (increase.bytes > 0 && (has_regressed(result, info->count_metric) ||
+                                    has_regressed(result, info->bytes_metric) ||
+                                    has_regressed(result, METRIC_GPU_BYTES))))
             g_array_append_val(increases, increase);
     }
     g_array_sort(increases, largest_first);
@@ -167,7 +164,7 @@ void summaries_add(struct recording *recording, const GPtrArray *leaks,
 
     g_autoptr(GTree) entries = g_tree_new_full(compare_summaries, NULL, NULL, g_free);
     FOR_EACH (struct group, group, recording->groups)
-        if (group->kind < KIND_TRACKED && !group->ignored && !g_hash_table_contains(leaking, group))
+        if (kind_is_gpu(group->kind) && !group->ignored && !g_hash_table_contains(leaking, group))
             add_group(entries, recording, group, stacks);
     if (baseline && recording->result->verdict == VERDICT_REGRESSION)
         add_regressions(recording, entries, baseline, stacks);

@@ -101,19 +101,12 @@ struct baseline *baseline_parse(const char *path, const GString *text, GError **
     return baseline;
 }
 
-/* In the order of the reports: the built-in metrics, then gauges by name. */
 static cJSON *write_metrics(GTree *metrics)
 {
     cJSON *object = cJSON_CreateObject();
-    for (const char *const *name = metric_names; *name; name++) {
-        const struct baseline_metric *metric = g_tree_lookup(metrics, *name);
-        if (metric)
-            cJSON_AddItemToObject(object, *name, fields_write(baseline_metric_fields, metric));
-    }
     for (GTreeNode *at = g_tree_node_first(metrics); at; at = g_tree_node_next(at))
-        if (metric_family(g_tree_node_key(at)) == METRIC_GAUGE)
-            cJSON_AddItemToObject(object, g_tree_node_key(at),
-                                  fields_write(baseline_metric_fields, g_tree_node_value(at)));
+        cJSON_AddItemToObject(object, g_tree_node_key(at),
+                              fields_write(baseline_metric_fields, g_tree_node_value(at)));
     return object;
 }
 

@@ -2,7 +2,6 @@
 #include "files/settings.h"
 
 #include "model/metric.h"
-#include "model/nearest.h"
 
 #include <math.h>
 #include <string.h>
@@ -95,9 +94,7 @@ static bool read_limit(const cJSON *value, bool percent_allowed, struct limit *l
         limit->percent = percent_allowed && g_str_equal(unit, "%");
         double size = *unit && !limit->percent ? unit_size(unit) : 1;
         if (unit_size(unit) > 0 && !metric_is_bytes(metric)) {
-            g_autofree char *suggestion = metric_family(metric) == METRIC_GAUGE
-                                              ? nearest_suggestion(metric, metric_names)
-                                              : g_strdup("");
+            g_autofree char *suggestion = metric_suggestion(metric);
             return files_fail(error, "gives a size for \"%s\", which is a count%s", metric,
                               suggestion);
         }

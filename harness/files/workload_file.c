@@ -2,6 +2,7 @@
 #include "files/workload_file.h"
 
 #include "files/settings.h"
+#include "model/metric.h"
 #include "model/nearest.h"
 
 #include <errno.h>
@@ -76,8 +77,9 @@ static bool convert_script(struct settings *settings, const struct json *json,
     if (workload->cycles == 0)
         workload->cycles = WORKLOAD_DEFAULT_CYCLES;
     /* The engine's own heap returns to the byte, so any growth there is a leak. */
-    if (!g_hash_table_contains(workload->allow, "heap_bytes"))
-        g_hash_table_insert(workload->allow, g_strdup("heap_bytes"), g_new0(struct limit, 1));
+    const char *heap = metric_infos[METRIC_HEAP_BYTES].name;
+    if (!g_hash_table_contains(workload->allow, heap))
+        g_hash_table_insert(workload->allow, g_strdup(heap), g_new0(struct limit, 1));
     workload->argv = engine_command(settings, params->engine_path);
     return true;
 }

@@ -1,6 +1,8 @@
 /* growth.c: see growth.h. docs/metrics.md gives the rules in words. */
 #include "judge/growth.h"
 
+#include "model/cycles.h"
+
 #include <glib.h>
 
 enum { MIN_WINDOW = 6 };
@@ -13,7 +15,7 @@ struct series {
 
 int growth_settled_index(int count)
 {
-    return count * 6 / 10 - 1;
+    return cycles_of_warm_up(count) - 1;
 }
 
 int growth_window_index(int count)

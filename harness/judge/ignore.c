@@ -4,9 +4,9 @@
 #include "judge/growth.h"
 #include "model/each.h"
 
-static void subtract(struct result *result, const char *name, const int64_t *amounts)
+static void subtract(struct result *result, enum metric_id id, const int64_t *amounts)
 {
-    struct metric_result *metric = name ? result_find_metric(result, name) : NULL;
+    struct metric_result *metric = result_metric(result, id);
     for (guint i = 0; metric && i < metric->samples->len; i++) {
         int64_t *sample = &g_array_index(metric->samples, int64_t, i);
         int64_t *peak = &g_array_index(metric->peaks, int64_t, i);
@@ -21,7 +21,7 @@ static void subtract_from_rss(struct recording *recording, int64_t *ignored_byte
 {
     const double overhead = 1.5;
     int cycles = recording->usable_cycles;
-    const struct metric_result *rss = result_find_metric(recording->result, "rss_bytes");
+    const struct metric_result *rss = result_metric(recording->result, METRIC_RSS_BYTES);
     double own = growth_measure((const int64_t *)rss->samples->data, cycles, SERIES_NOISY).rate;
     double ignored = growth_measure(ignored_bytes, cycles, SERIES_GROUP).rate;
     double share = ignored > 0 ? MIN(own / ignored, overhead) : 0;
@@ -29,7 +29,7 @@ static void subtract_from_rss(struct recording *recording, int64_t *ignored_byte
         ignored_bytes[i] = (int64_t)(share * (double)(ignored_bytes[i] - ignored_bytes[0]));
         g_array_index(recording->allocated_rss, int64_t, i) -= ignored_bytes[i];
     }
-    subtract(recording->result, "rss_bytes", ignored_bytes);
+    subtract(recording->result, METRIC_RSS_BYTES, ignored_bytes);
 }
 
 void ignore_subtract(struct recording *recording)
@@ -43,7 +43,7 @@ void ignore_subtract(struct recording *recording)
                 group_accumulate(group, result->cycles, counts, bytes);
         subtract(result, kind_infos[kind].count_metric, counts);
         subtract(result, kind_infos[kind].bytes_metric, bytes);
-        subtract(result, kind < KIND_TRACKED ? "gpu_bytes" : NULL, bytes);
+        subtract(result, kind_is_gpu(kind) ? METRIC_GPU_BYTES : METRIC_NONE, bytes);
         for (int i = 0; i < result->cycles; i++)
             all_bytes[i] += bytes[i];
         g_free(counts);

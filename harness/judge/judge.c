@@ -9,21 +9,8 @@
 
 static const struct growth *share_of(const struct leak *leak, const char *metric)
 {
-    const struct kind_info *info = &kind_infos[leak->kind];
-    if (g_strcmp0(metric, info->count_metric) == 0)
-        return &leak->count;
-    if (g_strcmp0(metric, info->bytes_metric) == 0 ||
-        (leak->kind < KIND_TRACKED && g_str_equal(metric, "gpu_bytes")))
-        return &leak->bytes;
-    return NULL;
-}
-
-static bool is_sum_of_objects(const char *metric)
-{
-    for (int kind = 0; kind <= KIND_TRACKED; kind++)
-        if (share_of(&(struct leak){.kind = kind}, metric))
-            return true;
-    return false;
+    enum measure measure = kind_feeds(leak->kind, metric_id(metric));
+    return measure == MEASURE_COUNT ? &leak->count : measure == MEASURE_BYTES ? &leak->bytes : NULL;
 }
 
 /* The groups know better than their sum, in which something else may shrink, or two single steps
@@ -78,11 +65,11 @@ static void judge_metric(struct metric_result *metric, const struct recording *r
     const int64_t *samples = (const void *)metric->samples->data;
     int cycles = recording->usable_cycles;
     struct growth growth;
-    if (is_sum_of_objects(metric->name))
+    if (metric->info->source == SOURCE_GPU || metric->info->source == SOURCE_TRACKED)
         growth = combine(growth_measure(samples, cycles, SERIES_EXACT), leaks, metric->name);
-    else if (g_str_equal(metric->name, "heap_bytes"))
+    else if (metric_id(metric->name) == METRIC_HEAP_BYTES)
         growth = combine_heap(growth_measure(samples, cycles, SERIES_NOISY), leaks);
-    else if (g_str_equal(metric->name, "rss_bytes"))
+    else if (metric->info->source == SOURCE_RESIDENT)
         growth = resident_growth(samples, (const void *)recording->allocated_rss->data, cycles);
     else
         growth = growth_measure(samples, cycles,

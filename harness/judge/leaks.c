@@ -212,7 +212,7 @@ GPtrArray *leaks_find(const struct recording *recording)
         .bytes = g_new(int64_t, recording->usable_cycles),
     };
     for (int kind = 0; kind < KIND_COUNT; kind++)
-        if (kind_infos[kind].noun)
+        if (kind_metric(kind))
             search_kind(&search, kind);
     g_free(search.counts);
     g_free(search.bytes);

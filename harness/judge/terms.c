@@ -57,7 +57,7 @@ double judge_allowance(const struct metric_result *metric, const char *environme
 
     double known = stored->growth + tolerance_on_growth(metric, stored);
     bool given = g_hash_table_contains(workload->allow, metric->name);
-    bool resident = g_str_equal(metric->name, "rss_bytes");
+    bool resident = metric->info->source == SOURCE_RESIDENT;
     if (stored->accepted)
         return given || resident ? fmax(plain, known) : known;
     if (given || plain == 0)
@@ -88,8 +88,7 @@ static void compare_with_baseline(struct judgement *judgement, struct metric_res
         baseline_find_metric(baseline, metric->name, result->environment);
     /* Tracked objects are new when a program starts to use plateau.h, not when it grows. */
     static const struct baseline_metric none = {0};
-    if (!stored && metric_is_occasional(metric->name) &&
-        !g_str_equal(metric->name, "tracked_objects"))
+    if (!stored && metric->info->flags & METRIC_OCCASIONAL && metric->info->source == SOURCE_GPU)
         stored = &none;
     if (!stored) {
         bool here = baseline_metrics_for(baseline, metric->name, result->environment);
@@ -135,7 +134,7 @@ static void note_tolerated_growth(const struct judgement *judgement, struct metr
 
     /* Jitter is no news, and neither is the driver's own drift of a few KiB in RSS. */
     double noise = tolerance_margin(metric);
-    if (g_str_equal(metric->name, "rss_bytes"))
+    if (metric->info->source == SOURCE_RESIDENT)
         noise = fmax(noise, tolerance_default_allowance(metric) / 16);
     g_autofree char *rate = units_format(metric->name, metric->per_cycle);
     g_autofree char *allowance = units_format(metric->name, metric->allowance);
@@ -176,7 +175,7 @@ static void list_missing(struct judgement *judgement, GTree *stored)
     for (GTreeNode *at = stored ? g_tree_node_first(stored) : NULL; at; at = g_tree_node_next(at)) {
         const char *name = g_tree_node_key(at);
         const struct metric_result *metric = result_find_metric(judgement->result, name);
-        if (is_judged(metric) || (!metric && metric_is_occasional(name)))
+        if (is_judged(metric) || (!metric && metric_info(name)->flags & METRIC_OCCASIONAL))
             continue;
         list_name(judgement->missing, name);
         if (metric && metric->unmeasured)
@@ -201,7 +200,7 @@ static void check_named_metrics(struct result *result, GHashTable *limits, const
     for (const GList *at = names; at; at = at->next) {
         const char *name = at->data;
         const struct metric_result *metric = result_find_metric(result, name);
-        if (!metric && metric_is_occasional(name))
+        if (!metric && metric_info(name)->flags & METRIC_OCCASIONAL)
             continue;
         if (!metric) {
             g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -239,7 +238,7 @@ static void check_coverage(struct judgement *judgement)
                       "a new one");
     }
     list_missing(judgement, baseline->metrics);
-    list_missing(judgement, baseline_metrics_for(baseline, "rss_bytes", result->environment));
+    list_missing(judgement, baseline_environment(baseline, result->environment));
     if (judgement->missing->len) {
         g_autofree char *cause = g_strdup_printf(
             "the baseline has metrics that this run did not measure: %s; if they are meant to be "

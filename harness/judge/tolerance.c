@@ -1,49 +1,10 @@
-/* tolerance.c: the table of allowances and tolerances, and figures net of growth. */
+/* tolerance.c: tolerances, and figures net of growth. */
 #include "judge/tolerance.h"
 
 #include "judge/growth.h"
 #include "model/metric.h"
 
 #include <math.h>
-
-#define KIB 1024.0
-#define MIB (1024.0 * KIB)
-
-struct rule {
-    double allowance;       /* Per cycle, */
-    double allowance_share; /* or this share of the level if that is more. */
-    double growth_share;    /* Of the stored rate. */
-    double jitter;          /* Added to that for an irregular series. */
-    double level_share;
-    double peak_share;
-    double least; /* The smallest tolerance on level and peak. */
-};
-
-static const struct rule exact = {.peak_share = 0.05};
-static const struct rule heap = {
-    .allowance = 32 * KIB,
-    .growth_share = 0.1,
-    .jitter = 1 * KIB,
-    .level_share = 0.02,
-    .peak_share = 0.02,
-    .least = 64 * KIB,
-};
-static const struct rule resident = {
-    .allowance = 256 * KIB,
-    .allowance_share = 0.001,
-    .growth_share = 0.2,
-    .jitter = 16 * KIB,
-    .level_share = 0.1,
-    .peak_share = 0.1,
-    .least = 16 * MIB,
-};
-
-static const struct rule *rule_for(const char *name)
-{
-    if (g_str_equal(name, "rss_bytes"))
-        return &resident;
-    return metric_is_bytes(name) && metric_family(name) != METRIC_GL ? &heap : &exact;
-}
 
 static int judged_count(const struct metric_result *metric)
 {
@@ -94,16 +55,16 @@ double tolerance_margin(const struct metric_result *metric)
 
 double tolerance_default_allowance(const struct metric_result *metric)
 {
-    const struct rule *rule = rule_for(metric->name);
+    const struct metric_terms *rule = metric->info->terms;
     return fmax(rule->allowance, rule->allowance_share * (double)metric->level);
 }
 
 double tolerance_on_growth(const struct metric_result *metric, const struct baseline_metric *stored)
 {
-    const struct rule *rule = rule_for(metric->name);
+    const struct metric_terms *rule = metric->info->terms;
     /* The same fraction can differ in its last bit when reached through another lag. */
     double slack = stored->growth * (rule->growth_share + 1e-9) + stored->margin;
-    if (rule == &exact)
+    if (rule->jitter == 0)
         return slack;
     /* The run's own jitter counts, but never excuses more than the default would. */
     slack += fmin(tolerance_margin(metric), rule->allowance);
@@ -154,13 +115,12 @@ struct comparison tolerance_compare(const struct metric_result *metric,
     struct baseline_metric net = tolerance_net_figures(metric, growth);
     double doubt = stored->accepted ? stored->margin * metric->samples->len : 0;
 
-    const struct rule *rule = rule_for(metric->name);
+    const struct metric_terms *rule = metric->info->terms;
     /* A run that grows more slowly than its baseline has a net spread that means nothing. */
     double spread = (double)MAX(stored->spread, MIN(net.spread, metric->spread));
     /* The run's own spread never excuses its peak, and a regular baseline's peak is exact. */
     double peak_spread = stored->margin > 0 ? (double)stored->spread : 0;
-    /* Whether a passing thread or file is there at a mark is a matter of timing. */
-    if (metric_family(metric->name) == METRIC_HANDLES)
+    if (metric->info->flags & METRIC_NO_PEAK)
         peak_spread = INFINITY;
     return (struct comparison){
         .net = net,

@@ -37,7 +37,7 @@ static bool has_same_growth(const struct metric_result *metric,
     if (metric->verdict == VERDICT_LEAK || metric->accepted)
         return false;
     /* RSS has one allowance whatever its stored rate, so nothing is gained by following it. */
-    return g_str_equal(metric->name, "rss_bytes") || change <= tolerance_on_growth(metric, stored);
+    return metric->info->source == SOURCE_RESIDENT || change <= tolerance_on_growth(metric, stored);
 }
 
 static struct baseline_metric figures_of(const struct metric_result *metric,
@@ -46,12 +46,12 @@ static struct baseline_metric figures_of(const struct metric_result *metric,
     bool accepted = metric->verdict == VERDICT_LEAK || metric->accepted;
     double growth = fmax(metric->per_cycle, 0);
     /* Whole bytes read better in a diff, but the exact metrics need their exact rate. */
-    bool whole = metric_is_bytes(metric->name) && metric_family(metric->name) != METRIC_GL;
+    bool whole = metric_is_bytes(metric->name) && metric->info->source != SOURCE_GPU;
     struct baseline_metric figures = tolerance_net_figures(metric, whole ? ceil(growth) : growth);
     figures.accepted = accepted;
     double margin = tolerance_margin(metric);
     figures.margin = metric_is_bytes(metric->name) ? ceil(margin) : ceil(margin * 1000) / 1000;
-    if (g_str_equal(metric->name, "threads"))
+    if (metric->info->flags & METRIC_BY_PROCESSORS)
         figures.processors = result->processors;
     return figures;
 }
@@ -163,12 +163,8 @@ static bool sites_moved(const GPtrArray *before, const GPtrArray *after)
 
 static int compare_groups(const void *a, const void *b)
 {
-    const struct group_summary *left = *(struct group_summary *const *)a;
-    const struct group_summary *right = *(struct group_summary *const *)b;
-    int order = g_strcmp0(left->metric, right->metric);
-    if (order == 0)
-        order = g_strcmp0(left->function, right->function);
-    return order ? order : g_strcmp0(left->label, right->label);
+    return group_summary_compare(*(struct group_summary *const *)a,
+                                 *(struct group_summary *const *)b);
 }
 
 static void replace_groups(struct baseline *baseline, const struct result *result)
@@ -195,7 +191,7 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
     FOR_EACH (struct metric_result, metric, result->metrics) {
         GTree *metrics = baseline_metrics_for(baseline, metric->name, result->environment);
         if (metrics && !metric->unmeasured && record_metric(metrics, metric, result, changes))
-            gl_changed |= metric_family(metric->name) == METRIC_GL;
+            gl_changed |= metric->info->source == SOURCE_GPU;
     }
     drop_unmeasured(baseline->metrics, result, changes);
     if (result->environment)

@@ -1,7 +1,7 @@
 /* call.h: a GL call as the ledger takes it, the same for all of its aliases. */
 #pragma once
 
-#include "channel/kinds.h"
+#include "model/kind.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -4,6 +4,7 @@ cc.has_header('uthash.h', required: true)
 
 # Sources rather than a library: the probe and the unit tests build them with different options.
 ledger_sources = files(
+  '../model/kind.c',
   'attribs.c',
   'bindings.c',
   'contexts.c',

@@ -10,6 +10,11 @@ static int compare_names(const void *a, const void *b, void *unused G_GNUC_UNUSE
     return strcmp(a, b);
 }
 
+static int compare_metrics(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+{
+    return metric_compare_names(a, b);
+}
+
 static void destroy_summary(void *data)
 {
     struct group_summary *summary = data;
@@ -19,6 +24,13 @@ static void destroy_summary(void *data)
     g_free(summary);
 }
 
+int group_summary_compare(const struct group_summary *a, const struct group_summary *b)
+{
+    int order = g_strcmp0(a->metric, b->metric);
+    order = order ? order : g_strcmp0(a->function, b->function);
+    return order ? order : g_strcmp0(a->label, b->label);
+}
+
 GPtrArray *group_summaries_create(void)
 {
     return g_ptr_array_new_with_free_func(destroy_summary);
@@ -26,7 +38,12 @@ GPtrArray *group_summaries_create(void)
 
 GTree *baseline_create_metrics(void)
 {
-    return g_tree_new_full(compare_names, NULL, g_free, g_free);
+    return g_tree_new_full(compare_metrics, NULL, g_free, g_free);
+}
+
+GTree *baseline_environment(const struct baseline *baseline, const char *environment)
+{
+    return environment ? g_tree_lookup(baseline->environments, environment) : NULL;
 }
 
 GTree *baseline_metrics_for(const struct baseline *baseline, const char *metric,
@@ -34,7 +51,7 @@ GTree *baseline_metrics_for(const struct baseline *baseline, const char *metric,
 {
     if (!metric_depends_on_environment(metric))
         return baseline->metrics;
-    return environment ? g_tree_lookup(baseline->environments, environment) : NULL;
+    return baseline_environment(baseline, environment);
 }
 
 struct baseline_metric *baseline_find_metric(const struct baseline *baseline, const char *metric,

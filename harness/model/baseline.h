@@ -37,6 +37,8 @@ struct baseline *baseline_create(void);
 void baseline_destroy(struct baseline *baseline);
 /* An empty tree of the type of `metrics`, which owns its keys and values. */
 GTree *baseline_create_metrics(void);
+/* NULL if there is none. `environment` may be NULL. */
+GTree *baseline_environment(const struct baseline *baseline, const char *environment);
 /* The tree that holds `metric`, or NULL if that is one of an environment that has none. */
 GTree *baseline_metrics_for(const struct baseline *baseline, const char *metric,
                             const char *environment);
@@ -44,5 +46,6 @@ GTree *baseline_metrics_for(const struct baseline *baseline, const char *metric,
 struct baseline_metric *baseline_find_metric(const struct baseline *baseline, const char *metric,
                                              const char *environment);
 
+int group_summary_compare(const struct group_summary *a, const struct group_summary *b);
 /* An empty array that owns its struct group_summary elements. */
 GPtrArray *group_summaries_create(void);

@@ -1,5 +1,6 @@
 model_lib = static_library('model',
   'baseline.c',
+  'kind.c',
   'metric.c',
   'nearest.c',
   'recording.c',

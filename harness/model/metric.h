@@ -1,22 +1,83 @@
-/* metric.h: the names of the metrics and what follows from a name. */
+/* metric.h: the table of metrics. Any name that is not in it is one of the program's gauges. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum metric_family {
-    METRIC_GL,      /* Exact, and the same on every machine. */
-    METRIC_MEMORY,  /* rss_bytes and heap_bytes: their levels depend on the environment. */
-    METRIC_HANDLES, /* fds and threads. */
-    METRIC_GAUGE,   /* Any other name: the program's own. */
+/* In the order that reports list them. */
+enum metric_id {
+    METRIC_NONE, /* Also that of every gauge. */
+    METRIC_TEXTURES,
+    METRIC_BUFFERS,
+    METRIC_RENDERBUFFERS,
+    METRIC_FRAMEBUFFERS,
+    METRIC_VERTEX_ARRAYS,
+    METRIC_SHADERS,
+    METRIC_PROGRAMS,
+    METRIC_SAMPLERS,
+    METRIC_QUERIES,
+    METRIC_SYNCS,
+    METRIC_CONTEXTS,
+    METRIC_SURFACES,
+    METRIC_IMAGES,
+    METRIC_TEXTURE_BYTES,
+    METRIC_BUFFER_BYTES,
+    METRIC_RENDERBUFFER_BYTES,
+    METRIC_GPU_BYTES,
+    METRIC_RSS_BYTES,
+    METRIC_HEAP_BYTES,
+    METRIC_FDS,
+    METRIC_THREADS,
+    METRIC_PROGRAM_PIPELINES,
+    METRIC_TRANSFORM_FEEDBACKS,
+    METRIC_DISPLAY_LISTS,
+    METRIC_TRACKED_OBJECTS,
+    METRIC_COUNT,
 };
 
-/* The built-in names in the order that reports list them, then NULL. */
-extern const char *const metric_names[];
+enum metric_source {
+    SOURCE_GPU,      /* Objects, as the table of kinds says. Exact, and the same everywhere. */
+    SOURCE_TRACKED,  /* Objects that the program reports. */
+    SOURCE_PROCESS,  /* Objects whose number belongs to libc and the driver too. */
+    SOURCE_RESIDENT, /* The kernel's figure, with no objects behind it. */
+    SOURCE_GAUGE,    /* The program's word, likewise. */
+};
 
-enum metric_family metric_family(const char *name);
+enum metric_flag {
+    METRIC_IN_BYTES = 1 << 0,
+    METRIC_OCCASIONAL = 1 << 1,    /* A result lists it only if it is not zero. */
+    METRIC_HEADLINE = 1 << 2,      /* Shown after a pass too. */
+    METRIC_NO_PEAK = 1 << 3,       /* What is there at a mark is a matter of timing. */
+    METRIC_BY_PROCESSORS = 1 << 4, /* Programs size their pools by the machine. */
+};
+
+/* The default terms. */
+struct metric_terms {
+    double allowance;       /* Per cycle, */
+    double allowance_share; /* or this share of the level if that is more. */
+    double growth_share;    /* How much faster than a stored rate is still the same. */
+    double jitter;          /* Added to that for an irregular series. */
+    double level_share;
+    double peak_share;
+    double least; /* The smallest tolerance on level and peak. */
+};
+
+struct metric_info {
+    const char *name; /* NULL for a gauge. */
+    const struct metric_terms *terms;
+    enum metric_source source;
+    unsigned flags;
+};
+extern const struct metric_info metric_infos[METRIC_COUNT];
+
+/* Never NULL. */
+const struct metric_info *metric_info(const char *name);
+enum metric_id metric_id(const char *name);
+
 bool metric_is_bytes(const char *name);
 /* Whether its level belongs to the driver and libc as much as to the program. */
 bool metric_depends_on_environment(const char *name);
-/* Whether it is a count of a rare kind of object, which a result lists only if it is not zero. */
-bool metric_is_occasional(const char *name);
+/* The order of reports and files: those that are always there, then the rest by name. */
+int metric_compare_names(const char *a, const char *b);
+/* `; did you mean "NAME"?` for a misspelt built-in metric, or "". The caller frees it. */
+char *metric_suggestion(const char *name);

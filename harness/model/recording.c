@@ -5,27 +5,6 @@
 
 #include <string.h>
 
-const struct kind_info kind_infos[KIND_COUNT] = {
-    [KIND_TEXTURE] = {"texture", "textures", "textures", "texture_bytes"},
-    [KIND_BUFFER] = {"buffer", "buffers", "buffers", "buffer_bytes"},
-    [KIND_RENDERBUFFER] = {"renderbuffer", "renderbuffers", "renderbuffers", "renderbuffer_bytes"},
-    [KIND_FRAMEBUFFER] = {"framebuffer", "framebuffers", "framebuffers", NULL},
-    [KIND_VERTEX_ARRAY] = {"vertex array", "vertex arrays", "vertex_arrays", NULL},
-    [KIND_SHADER] = {"shader", "shaders", "shaders", NULL},
-    [KIND_PROGRAM] = {"program", "programs", "programs", NULL},
-    [KIND_SAMPLER] = {"sampler", "samplers", "samplers", NULL},
-    [KIND_QUERY] = {"query", "queries", "queries", NULL},
-    [KIND_SYNC] = {"sync", "syncs", "syncs", NULL},
-    [KIND_CONTEXT] = {"context", "contexts", "contexts", NULL},
-    [KIND_SURFACE] = {"surface", "surfaces", "surfaces", NULL},
-    [KIND_IMAGE] = {"EGL image", "EGL images", "images", NULL},
-    [KIND_PIPELINE] = {"program pipeline", "program pipelines", "program_pipelines", NULL},
-    [KIND_FEEDBACK] = {"transform feedback", "transform feedbacks", "transform_feedbacks", NULL},
-    [KIND_LIST] = {"display list", "display lists", "display_lists", NULL},
-    [KIND_TRACKED] = {"object", "objects", "tracked_objects", NULL},
-    [KIND_HEAP] = {"heap block", "heap blocks", NULL, "heap_bytes"},
-};
-
 static void destroy_group(void *data)
 {
     struct group *group = data;
@@ -53,8 +32,9 @@ struct recording *recording_create(const char *name)
 {
     struct recording *recording = g_new0(struct recording, 1);
     recording->result = result_create(name);
-    for (int i = 0; metric_names[i]; i++)
-        result_add_metric(recording->result, metric_names[i]);
+    for (int id = METRIC_NONE + 1; id < METRIC_COUNT; id++)
+        if (!(metric_infos[id].flags & METRIC_OCCASIONAL))
+            result_add_metric(recording->result, metric_infos[id].name);
     recording->allocated_rss = g_array_new(FALSE, FALSE, sizeof(int64_t));
     recording->groups = g_ptr_array_new_with_free_func(destroy_group);
     recording->strings = g_string_chunk_new(4096);

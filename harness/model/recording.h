@@ -1,7 +1,7 @@
 /* recording.h: what a run saw, group by group, before it is judged. */
 #pragma once
 
-#include "channel/kinds.h"
+#include "model/kind.h"
 #include "model/result.h"
 
 /* A native frame has a module's path in `file`, no function, and a return address's offset in
@@ -60,12 +60,6 @@ struct recording {
     GStringChunk *strings;
     GHashTable *sites;
 };
-
-struct kind_info {
-    const char *noun, *plural;
-    const char *count_metric, *bytes_metric; /* NULL: none. */
-};
-extern const struct kind_info kind_infos[KIND_COUNT];
 
 /* Starts with an empty metric for each built-in name. */
 struct recording *recording_create(const char *name);

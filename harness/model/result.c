@@ -116,6 +116,11 @@ struct metric_result *result_find_metric(const struct result *result, const char
     return NULL;
 }
 
+struct metric_result *result_metric(const struct result *result, enum metric_id id)
+{
+    return id ? result_find_metric(result, metric_infos[id].name) : NULL;
+}
+
 const struct metric_result *result_over_budget(const struct result *result)
 {
     FOR_EACH (struct metric_result, metric, result->metrics)
@@ -128,6 +133,7 @@ struct metric_result *result_add_metric(struct result *result, const char *name)
 {
     struct metric_result *metric = g_new0(struct metric_result, 1);
     metric->name = g_strdup(name);
+    metric->info = metric_info(name);
     metric->samples = g_array_new(FALSE, FALSE, sizeof(int64_t));
     metric->peaks = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_ptr_array_add(result->metrics, metric);
@@ -163,6 +169,22 @@ struct frame *stack_add_frame(GPtrArray *stack)
 GPtrArray *stack_create(void)
 {
     return g_ptr_array_new_with_free_func(destroy_frame);
+}
+
+const struct frame *stack_blamed_frame(const GPtrArray *stack)
+{
+    const struct frame *own = NULL, *foreign = NULL;
+    FOR_EACH (struct frame, frame, stack) {
+        if (!frame->file || frame->line <= 0)
+            continue;
+        if (!frame->module)
+            return frame;
+        if (!own && !g_path_is_absolute(frame->file))
+            own = frame;
+        if (!foreign)
+            foreign = frame;
+    }
+    return own ? own : foreign;
 }
 
 const char *verdict_name(enum verdict verdict)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/baseline.h"
+#include "model/metric.h"
 #include "model/workload.h"
 
 enum verdict { VERDICT_PASS, VERDICT_LEAK, VERDICT_REGRESSION, VERDICT_ERROR };
@@ -19,6 +20,7 @@ enum fault {
 
 struct metric_result {
     char *name;
+    const struct metric_info *info;
     char *unmeasured;     /* Why there are no samples, or NULL. */
     GArray *samples;      /* Of int64_t: the value at the end of each cycle. */
     GArray *peaks;        /* Of int64_t: the highest value within each cycle. */
@@ -120,6 +122,9 @@ void result_add_notice(struct result *result, const char *format, ...) G_GNUC_PR
 /* NULL if there is none. */
 struct metric_result *result_find_metric(const struct result *result, const char *name);
 
+/* The same for a built-in one. */
+struct metric_result *result_metric(const struct result *result, enum metric_id id);
+
 /* The first metric whose peak is above its budget, or NULL. */
 const struct metric_result *result_over_budget(const struct result *result);
 
@@ -131,6 +136,10 @@ struct frame *stack_add_frame(GPtrArray *stack);
 
 /* An empty array that owns its struct frame elements. */
 GPtrArray *stack_create(void);
+
+/* The frame that a user would open first: a script's, else the project's own, else any with a
+ * file. NULL if there is none. */
+const struct frame *stack_blamed_frame(const GPtrArray *stack);
 
 /* "pass", "leak", "regression" or "error". */
 const char *verdict_name(enum verdict verdict);

@@ -1,6 +1,7 @@
 /* describe.c: puts results into words. */
 #include "report/describe.h"
 
+#include "model/cycles.h"
 #include "model/each.h"
 #include "model/units.h"
 #include "model/workload.h"
@@ -57,13 +58,13 @@ char *describe_failure(const struct result *result)
 
 char *describe_cache_doubt(const struct result *result)
 {
-    int64_t cycles = MIN((int64_t)result->cycles * 4, WORKLOAD_MAX_CYCLES);
+    int cycles = (int)MIN((int64_t)result->cycles * 4, WORKLOAD_MAX_CYCLES);
     if (cycles <= result->cycles)
         return g_strdup("A cache that is still filling looks like a leak.");
-    /* The judge forgives growth that ends within the first 60% of a run. */
-    return g_strdup_printf("A cache that is still filling looks like a leak; --cycles %" PRId64
-                           " passes one that is full by cycle %" PRId64 ".",
-                           cycles, cycles * 6 / 10);
+
+    return g_strdup_printf("A cache that is still filling looks like a leak; --cycles %d passes "
+                           "one that is full by cycle %d.",
+                           cycles, cycles_of_warm_up(cycles));
 }
 
 char *describe_metric(const struct metric_result *metric)

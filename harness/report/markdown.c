@@ -77,8 +77,8 @@ static void append_overview(GString *out, const GPtrArray *results)
         g_string_append(out, "| ");
         append_code(out, result->workload, true);
         g_string_append_printf(out, " | %s |", verdict_cells[result->verdict]);
-        append_level_and_peak(out, result_find_metric(result, "gpu_bytes"));
-        append_level_and_peak(out, result_find_metric(result, "rss_bytes"));
+        append_level_and_peak(out, result_metric(result, METRIC_GPU_BYTES));
+        append_level_and_peak(out, result_metric(result, METRIC_RSS_BYTES));
         g_string_append_c(out, '\n');
     }
     if (shown < results->len)

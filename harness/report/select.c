@@ -41,7 +41,7 @@ bool select_is_flat(const struct metric_result *metric)
 
 bool select_is_total(const struct metric_result *metric)
 {
-    return g_str_equal(metric->name, "gpu_bytes") || g_str_equal(metric->name, "rss_bytes");
+    return metric->info->flags & METRIC_HEADLINE;
 }
 
 bool select_is_used(const struct metric_result *metric)
@@ -49,7 +49,7 @@ bool select_is_used(const struct metric_result *metric)
     if (metric->unmeasured)
         return false;
     return metric->peak != 0 || (metric->has_baseline && metric->baseline.peak != 0) ||
-           metric_family(metric->name) == METRIC_GAUGE;
+           metric->info->source == SOURCE_GAUGE;
 }
 
 guint select_native_depth(const GPtrArray *stack)
@@ -60,26 +60,10 @@ guint select_native_depth(const GPtrArray *stack)
     return depth;
 }
 
-const struct frame *select_frame(const GPtrArray *stack)
-{
-    const struct frame *own = NULL, *foreign = NULL;
-    FOR_EACH (struct frame, frame, stack) {
-        if (!frame->file || frame->line <= 0)
-            continue;
-        if (!frame->module)
-            return frame;
-        if (!own && !g_path_is_absolute(frame->file))
-            own = frame;
-        if (!foreign)
-            foreign = frame;
-    }
-    return own ? own : foreign;
-}
-
 static bool is_same_place(const GPtrArray *one, const GPtrArray *other)
 {
-    const struct frame *a = select_frame(one);
-    const struct frame *b = select_frame(other);
+    const struct frame *a = stack_blamed_frame(one);
+    const struct frame *b = stack_blamed_frame(other);
     return a && b && a->line == b->line && g_str_equal(a->file, b->file);
 }
 
@@ -108,5 +92,5 @@ const GPtrArray *select_blamed_stack(const struct finding *finding)
     const GPtrArray *stack = holder->stack;
     if (holder->per_cycle <= 0 && select_retain_matters(holder))
         stack = holder->retained_at;
-    return select_frame(stack) ? stack : finding->stack;
+    return stack_blamed_frame(stack) ? stack : finding->stack;
 }

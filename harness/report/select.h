@@ -17,9 +17,7 @@ bool select_is_used(const struct metric_result *metric);
 
 /* How many frames at the start of `stack` are native. The rest are a script's. */
 guint select_native_depth(const GPtrArray *stack);
-/* The frame that a user would open first: a script's, else the project's own, else any with a
- * file. NULL if there is none. */
-const struct frame *select_frame(const GPtrArray *stack);
+
 /* False for an engine's own long-lived manager, once a script's retain is known. */
 bool select_creation_matters(const struct holder *holder);
 /* False where the holder took its reference on the line that created it. */

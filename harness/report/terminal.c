@@ -134,7 +134,7 @@ static void put_source_line(struct page *page, const struct frame *frame)
 static void put_frames(struct page *page, const char *key, const GPtrArray *stack, guint from,
                        guint count)
 {
-    const struct frame *first_to_open = select_frame(stack);
+    const struct frame *first_to_open = stack_blamed_frame(stack);
     for (guint i = from; i < MIN(from + count, stack->len); i++) {
         g_autofree char *frame = describe_frame(stack->pdata[i]);
         put_row(page, i == from ? key : "", stack->pdata[i] == first_to_open ? NULL : DIM, frame);
@@ -188,7 +188,7 @@ static void put_finding(struct page *page, const struct finding *finding)
     g_autofree char *title = describe_finding(finding);
     put_line(page, BOLD, title);
     page->indent += 2;
-    page->blamed = select_frame(select_blamed_stack(finding));
+    page->blamed = stack_blamed_frame(select_blamed_stack(finding));
     g_autofree char *growth = describe_growth(finding);
     if (growth)
         put_row(page, "leaking", NULL, growth);

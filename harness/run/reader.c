@@ -94,7 +94,7 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
         return reader->groups->pdata[id];
     struct book_group stored = READ_ONCE(reader->book->groups[id]);
     const struct group_key *key = &stored.key;
-    if (key->kind >= KIND_HEAP)
+    if (key->kind >= KIND_COUNT || kind_infos[key->kind].family == FAMILY_PROCESS)
         return NULL;
 
     struct group *group = recording_add_group(reader->recording, key->kind);
@@ -106,7 +106,7 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
     group->label = reader_text(reader, key->label);
     group->name = reader_text(reader, key->name);
     group->owner = import_group(reader, key->owner, depth + 1);
-    if (key->kind < KIND_TRACKED) {
+    if (kind_is_gpu(key->kind)) {
         group->width = key->shape.width;
         group->height = key->shape.height;
         group->depth = key->shape.depth;
@@ -149,7 +149,7 @@ static void record(struct group *group, int cycle, int64_t count, int64_t bytes,
     group_record(group, cycle, count, bytes);
     totals->counts[group->kind] += count;
     totals->bytes[group->kind] += bytes;
-    if (group->kind < KIND_TRACKED)
+    if (kind_is_gpu(group->kind))
         totals->gpu_bytes += bytes;
 }
 

@@ -127,6 +127,12 @@ static void add(struct sampler *sampler, const char *name, int64_t value, int64_
     g_array_index(metric->peaks, int64_t, cycle) += MAX(value, peak);
 }
 
+static void add_built_in(struct sampler *sampler, enum metric_id id, int64_t value, int64_t peak)
+{
+    if (id)
+        add(sampler, metric_infos[id].name, value, MAX(value, peak), false);
+}
+
 static void add_gauges(struct sampler *sampler, const struct reader *reader)
 {
     struct book *book = reader->book;
@@ -137,9 +143,8 @@ static void add_gauges(struct sampler *sampler, const struct reader *reader)
         if (!name)
             continue;
         /* A program's word must not be mixed into what was measured. */
-        g_autofree char *own_name = metric_family(name) == METRIC_GAUGE
-                                        ? g_strdup(name)
-                                        : g_strconcat("gauge_", name, NULL);
+        g_autofree char *own_name =
+            !metric_id(name) ? g_strdup(name) : g_strconcat("gauge_", name, NULL);
         add(sampler, own_name, reader_clamp(level->value), reader_clamp(level->peak), true);
         level->peak = level->value;
     }
@@ -150,12 +155,12 @@ static void add_handles(struct sampler *sampler, struct process *process)
     const struct book *book = process->reader ? process->reader->book : NULL;
     int64_t fds = procfs_count_fds(process->status.thread);
     sampler->fds_hidden |= fds < 0 && process_uses_gl(process);
-    add(sampler, "fds", MAX(0, fds - (book && book->own_fds)), 0, false);
+    add_built_in(sampler, METRIC_FDS, MAX(0, fds - (book && book->own_fds)), 0);
 
     if (process->status.threads != process->known_threads)
         process->known_threads = procfs_count_threads(process->pid);
-    add(sampler, "threads", MAX(0, process->known_threads - (book ? book->driver_threads : 0)), 0,
-        false);
+    add_built_in(sampler, METRIC_THREADS,
+                 MAX(0, process->known_threads - (book ? book->driver_threads : 0)), 0);
 }
 
 static void add_totals(struct sampler *sampler, const struct totals *totals)
@@ -163,13 +168,10 @@ static void add_totals(struct sampler *sampler, const struct totals *totals)
     const struct totals *peaks = &sampler->peaks;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         const struct kind_info *info = &kind_infos[kind];
-        if (info->count_metric)
-            add(sampler, info->count_metric, totals->counts[kind],
-                MAX(totals->counts[kind], peaks->counts[kind]), false);
-        if (info->bytes_metric)
-            add(sampler, info->bytes_metric, totals->bytes[kind], peaks->bytes[kind], false);
+        add_built_in(sampler, info->count_metric, totals->counts[kind], peaks->counts[kind]);
+        add_built_in(sampler, info->bytes_metric, totals->bytes[kind], peaks->bytes[kind]);
     }
-    add(sampler, "gpu_bytes", totals->gpu_bytes, peaks->gpu_bytes, false);
+    add_built_in(sampler, METRIC_GPU_BYTES, totals->gpu_bytes, peaks->gpu_bytes);
 }
 
 /* A GL peak that fell between two looks is known by its height only, so it is drawn halfway. */
@@ -214,8 +216,8 @@ void sampler_take(struct sampler *sampler)
     add_totals(sampler, &totals);
     /* A cycle's peak is without what earlier cycles left free, which fragmentation makes larger the
      * longer a run is. The run's own peak, which a budget is held to, has it all. */
-    add(sampler, "rss_bytes", rss, sampler->rss_peak - sampler->free_heap, false);
-    raise_to(&result_find_metric(result, "rss_bytes")->peak, sampler->rss_peak);
+    add_built_in(sampler, METRIC_RSS_BYTES, rss, sampler->rss_peak - sampler->free_heap);
+    raise_to(&result_metric(result, METRIC_RSS_BYTES)->peak, sampler->rss_peak);
     sampler->free_heap = point.rss_bytes - rss;
     g_array_append_val(sampler->tree.recording->allocated_rss, allocated_rss);
     /* Those that no living process has set. */
@@ -234,21 +236,20 @@ void sampler_take(struct sampler *sampler)
     sampler->rss_peak = sampler->plotted_gpu_peak = 0;
 }
 
-static void withdraw(struct result *result, const char *name, const char *reason)
+static void withdraw(struct result *result, enum metric_id id, const char *reason)
 {
-    struct metric_result *metric = result_find_metric(result, name);
+    struct metric_result *metric = result_metric(result, id);
+    if (!metric)
+        return;
     metric->unmeasured = g_strdup(reason);
     g_array_set_size(metric->samples, 0);
     g_array_set_size(metric->peaks, 0);
 }
 
-/* Built-in metrics keep their order; the sort is stable. */
-static int compare_metrics(const void *first, const void *second)
+static int compare_metrics(const void *a, const void *b)
 {
-    const char *a = (*(struct metric_result *const *)first)->name;
-    const char *b = (*(struct metric_result *const *)second)->name;
-    return g_strcmp0(metric_family(a) == METRIC_GAUGE ? a : NULL,
-                     metric_family(b) == METRIC_GAUGE ? b : NULL);
+    return metric_compare_names((*(struct metric_result *const *)a)->name,
+                                (*(struct metric_result *const *)b)->name);
 }
 
 void sampler_finish(struct sampler *sampler, const struct workload *workload)
@@ -262,15 +263,15 @@ void sampler_finish(struct sampler *sampler, const struct workload *workload)
     timeline_thin(result->timeline, TIMELINE_POINTS);
     environment_describe(result, workload, sampler->renderer, sampler->version);
 
-    if (!sampler->renderer)
-        for (int i = 0; metric_family(metric_names[i]) == METRIC_GL; i++)
-            withdraw(result, metric_names[i], "no GL call was seen");
+    for (int id = 0; id < METRIC_COUNT && !sampler->renderer; id++)
+        if (metric_infos[id].source == SOURCE_GPU)
+            withdraw(result, id, "no GL call was seen");
     if (sampler->own_allocator || sampler->tree.channel->control->arrivals == 0)
-        withdraw(result, "heap_bytes",
+        withdraw(result, METRIC_HEAP_BYTES,
                  sampler->own_allocator ? "the program has its own allocator or a sanitizer"
                                         : "the probe was not loaded");
     if (sampler->fds_hidden)
-        withdraw(result, "fds", "the program does not let its user look into it");
+        withdraw(result, METRIC_FDS, "the program does not let its user look into it");
     if (sampler->unknown_format)
         result_add_notice(result,
                           "Internal format 0x%04X is unknown, and was counted as 4 bytes a texel.",

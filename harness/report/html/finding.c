@@ -65,7 +65,7 @@ static void append_stack(GString *out, const GPtrArray *stack, bool with_source)
 {
     guint unfolded =
         select_native_depth(stack) < stack->len ? stack->len : MIN(UNFOLDED_FRAMES, stack->len);
-    const struct frame *opened = with_source ? select_frame(stack) : NULL;
+    const struct frame *opened = with_source ? stack_blamed_frame(stack) : NULL;
     append_frames(out, stack, 0, unfolded, opened);
     guint rest = stack->len - unfolded;
     if (rest == 0)

@@ -25,9 +25,9 @@ static void append_cell(GString *out, const struct metric_result *metric, bool k
     markup_append(out, "<td class=\"number\">%s</td>", text);
 }
 
-static void append_peak_cell(GString *out, const struct result *result, const char *name)
+static void append_peak_cell(GString *out, const struct result *result, enum metric_id id)
 {
-    const struct metric_result *metric = result_find_metric(result, name);
+    const struct metric_result *metric = result_metric(result, id);
     bool known = metric && select_is_judged(metric);
     append_cell(out, metric, known, known ? (double)metric->peak : 0);
 }
@@ -44,8 +44,8 @@ static void append_overview(GString *out, const GPtrArray *results)
                       result->workload);
         append_badge(out, result->verdict);
         markup_append(out, "</td><td>%s</td>", failure);
-        append_peak_cell(out, result, "gpu_bytes");
-        append_peak_cell(out, result, "rss_bytes");
+        append_peak_cell(out, result, METRIC_GPU_BYTES);
+        append_peak_cell(out, result, METRIC_RSS_BYTES);
         g_string_append(out, "</tr>\n");
     }
     g_string_append(out, "</table></nav>\n");

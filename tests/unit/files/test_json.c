@@ -1,6 +1,6 @@
 /* test_json.c: what the strict reader refuses, and where it says the fault is. */
 #include "files/json.h"
-#include "model/metric.h"
+
 #include "model/nearest.h"
 
 #include <setjmp.h>
@@ -83,6 +83,8 @@ static void integers_are_exact(void **state G_GNUC_UNUSED)
 
 static void the_nearest_name_is_offered_only_when_near(void **state G_GNUC_UNUSED)
 {
+    static const char *const metric_names[] = {"textures",  "texture_bytes", "gpu_bytes",
+                                               "rss_bytes", "heap_bytes",    NULL};
     assert_string_equal(nearest_name("texturs", metric_names), "textures");
     assert_string_equal(nearest_name("GPU_Bytes", metric_names), "gpu_bytes");
     assert_string_equal(nearest_name("haep-bytes", metric_names), "heap_bytes");

@@ -1,0 +1,45 @@
+/* kind.c: the table of kinds. */
+#include "model/kind.h"
+
+/* clang-format off */
+const struct kind_info kind_infos[KIND_COUNT] = {
+    [KIND_TEXTURE] = {"texture", "textures", FAMILY_GPU, METRIC_TEXTURES, METRIC_TEXTURE_BYTES},
+    [KIND_BUFFER] = {"buffer", "buffers", FAMILY_GPU, METRIC_BUFFERS, METRIC_BUFFER_BYTES},
+    [KIND_RENDERBUFFER] = {"renderbuffer", "renderbuffers", FAMILY_GPU, METRIC_RENDERBUFFERS, METRIC_RENDERBUFFER_BYTES},
+    [KIND_FRAMEBUFFER] = {"framebuffer", "framebuffers", FAMILY_GPU, METRIC_FRAMEBUFFERS, METRIC_NONE},
+    [KIND_VERTEX_ARRAY] = {"vertex array", "vertex arrays", FAMILY_GPU, METRIC_VERTEX_ARRAYS, METRIC_NONE},
+    [KIND_SHADER] = {"shader", "shaders", FAMILY_GPU, METRIC_SHADERS, METRIC_NONE},
+    [KIND_PROGRAM] = {"program", "programs", FAMILY_GPU, METRIC_PROGRAMS, METRIC_NONE},
+    [KIND_SAMPLER] = {"sampler", "samplers", FAMILY_GPU, METRIC_SAMPLERS, METRIC_NONE},
+    [KIND_QUERY] = {"query", "queries", FAMILY_GPU, METRIC_QUERIES, METRIC_NONE},
+    [KIND_SYNC] = {"sync", "syncs", FAMILY_GPU, METRIC_SYNCS, METRIC_NONE},
+    [KIND_CONTEXT] = {"context", "contexts", FAMILY_GPU, METRIC_CONTEXTS, METRIC_NONE},
+    [KIND_SURFACE] = {"surface", "surfaces", FAMILY_GPU, METRIC_SURFACES, METRIC_NONE},
+    [KIND_IMAGE] = {"EGL image", "EGL images", FAMILY_GPU, METRIC_IMAGES, METRIC_NONE},
+    [KIND_PIPELINE] = {"program pipeline", "program pipelines", FAMILY_GPU, METRIC_PROGRAM_PIPELINES, METRIC_NONE},
+    [KIND_FEEDBACK] = {"transform feedback", "transform feedbacks", FAMILY_GPU, METRIC_TRANSFORM_FEEDBACKS, METRIC_NONE},
+    [KIND_LIST] = {"display list", "display lists", FAMILY_GPU, METRIC_DISPLAY_LISTS, METRIC_NONE},
+    [KIND_TRACKED] = {"object", "objects", FAMILY_TRACKED, METRIC_TRACKED_OBJECTS, METRIC_NONE},
+    [KIND_HOLD] = {"hold", "holds", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
+    [KIND_MISTAKE] = {"missed delete", "missed deletes", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
+    [KIND_HEAP] = {"heap block", "heap blocks", FAMILY_PROCESS, METRIC_NONE, METRIC_HEAP_BYTES},
+};
+/* clang-format on */
+
+enum measure kind_feeds(enum kind kind, enum metric_id metric)
+{
+    const struct kind_info *info = &kind_infos[kind];
+    if (metric == METRIC_NONE)
+        return MEASURE_NONE;
+    if (metric == info->count_metric)
+        return MEASURE_COUNT;
+    return metric == info->bytes_metric || (metric == METRIC_GPU_BYTES && kind_is_gpu(kind))
+               ? MEASURE_BYTES
+               : MEASURE_NONE;
+}
+
+enum metric_id kind_metric(enum kind kind)
+{
+    const struct kind_info *info = &kind_infos[kind];
+    return info->count_metric ? info->count_metric : info->bytes_metric;
+}

@@ -1,0 +1,66 @@
+/* kind.h: what a group can consist of. The probe shares this table, so it needs no library. */
+#pragma once
+
+#include "model/metric.h"
+
+enum kind {
+    KIND_TEXTURE,
+    KIND_BUFFER,
+    KIND_RENDERBUFFER,
+    KIND_FRAMEBUFFER,
+    KIND_VERTEX_ARRAY,
+    KIND_SHADER,
+    KIND_PROGRAM,
+    KIND_SAMPLER,
+    KIND_QUERY,
+    KIND_SYNC,
+    KIND_CONTEXT,
+    KIND_SURFACE,
+    KIND_IMAGE,
+    KIND_PIPELINE,
+    KIND_FEEDBACK,
+    KIND_LIST,
+    KIND_TRACKED,
+    KIND_HOLD,    /* References from the objects of one group to those of another. */
+    KIND_MISTAKE, /* Delete calls that missed the objects of a group. */
+    KIND_HEAP,
+    KIND_COUNT,
+};
+
+enum kind_family {
+    FAMILY_GPU,      /* It has a shape, and its bytes are part of gpu_bytes. */
+    FAMILY_TRACKED,  /* Reported through plateau.h. */
+    FAMILY_EVIDENCE, /* No object, but a link that explains why others live. */
+    FAMILY_PROCESS,  /* What the C library and the kernel hand out. */
+};
+
+struct kind_info {
+    const char *noun, *plural;
+    enum kind_family family;
+    enum metric_id count_metric, bytes_metric; /* What its objects add to. */
+};
+extern const struct kind_info kind_infos[KIND_COUNT];
+
+static inline bool kind_is_gpu(enum kind kind)
+{
+    return kind_infos[kind].family == FAMILY_GPU;
+}
+
+enum measure { MEASURE_NONE, MEASURE_COUNT, MEASURE_BYTES };
+
+/* What objects of the kind add to the metric. */
+enum measure kind_feeds(enum kind kind, enum metric_id metric);
+/* The metric that a finding about the kind is filed under. */
+enum metric_id kind_metric(enum kind kind);
+
+enum group_flag {
+    GROUP_DELETED = 1 << 0, /* But still held. */
+    GROUP_MIPMAPPED = 1 << 1,
+    GROUP_VARIOUS = 1 << 2,  /* The site has too many sizes and labels to keep apart. */
+    GROUP_IMPORTED = 1 << 3, /* The storage lies in another API's memory. */
+
+    /* Why a delete missed. */
+    GROUP_NO_CONTEXT = 1 << 4,
+    GROUP_WRONG_CONTEXT = 1 << 5,
+    GROUP_WRONG_KIND = 1 << 6,
+};
