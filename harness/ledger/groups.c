@@ -1,5 +1,4 @@
 /* groups.c: files objects and holds under groups, and keeps the book's figures up to date. */
-#include "ledger/formats.h"
 #include "ledger/object.h"
 
 enum {
@@ -43,9 +42,9 @@ static struct ledger_group *obtain_group(struct ledger *ledger, const struct gro
     group->id = HASH_COUNT(ledger->groups) + 1;
     HASH_ADD(hh, ledger->groups, key, sizeof(*key), group);
     book->groups[group->id].key = *key;
-    if (key->kind < KIND_TRACKED && key->shape.format)
+    if (ledger->rules[key->kind].format_name && key->shape.format)
         book->groups[group->id].format_name =
-            ledger_text(ledger, format_find(key->shape.format)->name, -1);
+            ledger_text(ledger, ledger->rules[key->kind].format_name(key->shape.format), -1);
     book->group_count = group->id + 1;
     return group;
 }
@@ -55,13 +54,13 @@ struct ledger_group *group_for(struct ledger *ledger, const struct group_key *ke
     struct ledger_group *group = find_group(ledger, key);
     if (group)
         return group;
-    if (key->kind > KIND_TRACKED)
+    if (kind_infos[key->kind].family == FAMILY_EVIDENCE)
         return obtain_group(ledger, key);
 
     struct group_key various = *key;
     various.flags |= GROUP_VARIOUS;
     various.label = 0;
-    if (key->kind != KIND_TRACKED)
+    if (kind_is_gpu(key->kind))
         memset(&various.shape, 0, sizeof(various.shape));
     group = obtain_group(ledger, &various);
     if (group->variants >= MAX_VARIANTS_PER_SITE)
@@ -102,7 +101,7 @@ void hold_regroup(struct ledger *ledger, struct hold *hold)
     if (hold->group)
         group_add(ledger, hold->group, -1, 0);
     hold->group = NULL;
-    if (!hold->held || (holder->kind == KIND_CONTEXT && !hold->held->deleted))
+    if (!hold->held || (ledger->rules[holder->kind].binds && !hold->held->deleted))
         return;
 
     struct group_key key = {

@@ -1,15 +1,13 @@
 /* ledger.h: which objects live, their bytes, and who holds them.
  *
- * It calls neither GL nor the system, and keeps its totals and groups in a book. One thread at a
- * time may use it. */
+ * It knows no graphics API: each has its rules in a folder of its own. It makes no system call, and
+ * keeps its totals and groups in a book. One thread at a time may use it. */
 #pragma once
 
 #include "channel/book.h"
-#include "ledger/call.h"
 #include "ledger/table.h"
 
 struct ledger;
-struct context;
 
 struct ledger_params {
     struct book *book; /* Zeroed. */
@@ -18,57 +16,13 @@ struct ledger_params {
     uint32_t (*text)(const char *text, size_t size);
 };
 
-/* The probe keeps this with each context; the ledger only stores it. */
-struct context_driver {
-    void *(*find)(const char *name);
-    unsigned (*get_error)(void);
-    void (*get_integer)(unsigned name, int *value);
-    unsigned pending_error;
-    bool has_unpack_rows;
-};
-
 struct ledger *ledger_create(const struct ledger_params *params);
 void ledger_destroy(struct ledger *ledger);
 /* Writes all counts into the book again, which must have none. */
 void ledger_republish(struct ledger *ledger);
 
-/* Records a call that has returned. `context` is the caller's current one, or NULL. */
-void ledger_apply(struct ledger *ledger, struct context *context, const struct gl_call *call);
-
-/* Contexts, surfaces and images, by the window system's handles. Record only what succeeded. */
-
-void ledger_create_context(struct ledger *ledger, const void *display, uint64_t handle,
-                           uint64_t shared_with);
-/* For a surface or an EGL sync. */
-void ledger_create_handle(struct ledger *ledger, enum kind kind, const void *display,
-                          uint64_t handle);
-/* Where `kind` is not KIND_IMAGE, the image shares the storage of that object of `context`. */
-void ledger_create_image(struct ledger *ledger, const void *display, uint64_t handle,
-                         uint64_t context, enum kind kind, uint32_t name);
+/* For an object whose name holds in the whole process. An unknown one is ignored. */
 void ledger_destroy_handle(struct ledger *ledger, enum kind kind, uint64_t handle);
-void ledger_terminate(struct ledger *ledger, const void *display);
-/* Moves a thread from `previous`, which may be NULL, to the context that it returns. */
-struct context *ledger_make_current(struct ledger *ledger, struct context *previous,
-                                    uint64_t handle, uint64_t draw, uint64_t read);
-/* eglBindTexImage, or eglReleaseTexImage where `context` is NULL. */
-void ledger_bind_surface(struct ledger *ledger, struct context *context, uint64_t handle);
-
-/* Must precede a context's first GL call. */
-void context_describe(struct context *context, bool is_es, bool is_mesa);
-struct context_driver *context_driver(struct context *context);
-uint64_t context_handle(const struct context *context);
-/* Between glBegin and glEnd, where asking GL anything is an error. */
-bool context_in_primitive(const struct context *context);
-
-/* The texture that an upload or a label call went to. */
-struct texture_view {
-    const void *identity;
-    uint32_t group;
-    uint32_t width, height;
-    bool from_buffer; /* Pixels come from a pixel unpack buffer. */
-};
-bool ledger_find_texture(struct ledger *ledger, struct context *context, const struct gl_call *call,
-                         struct texture_view *view);
 
 /* The objects of plateau.h. Unknown addresses are ignored. */
 
@@ -77,7 +31,5 @@ void ledger_track(struct ledger *ledger, const void *address, const char *kind, 
 void ledger_untrack(struct ledger *ledger, const void *address);
 void ledger_retain(struct ledger *ledger, const void *holder, const void *address, uint32_t script);
 void ledger_release(struct ledger *ledger, const void *holder, const void *address);
-void ledger_retain_gl(struct ledger *ledger, struct context *context, const void *holder,
-                      uint32_t identifier, uint32_t name);
 void ledger_set_state(struct ledger *ledger, const void *address, const char *state);
 void ledger_mark_dropped(struct ledger *ledger, const void *holder, const char *skipped_call);

@@ -1,10 +1,9 @@
-/* object.h: objects, the references between them, and their groups. Private to the ledger. */
+/* object.h: objects, the references between them, and their groups. For the APIs' rules. */
 #pragma once
 
 #include "ledger/ledger.h"
 
-#include <GL/gl.h>
-#include <GL/glext.h>
+#include <stdbool.h>
 
 struct ledger_group {
     UT_hash_handle hh;
@@ -15,22 +14,7 @@ struct ledger_group {
     struct ledger_group *last_successor;
 };
 
-/* One level of one face. */
-struct image {
-    uint16_t width, height, depth, format;
-    int64_t bytes;
-};
-
-struct storage {
-    struct image first; /* Level 0 of face 0, which is all that most objects have. */
-    struct image *more;
-    struct object *sibling; /* A ring of those that share an EGLImage; one has the bytes. */
-    uint16_t more_count;
-    uint8_t base_level, max_level;
-    bool immutable, generate_mipmap;
-};
-
-/* A name is not an identity: GL frees it at once, while the object may live on. */
+/* A name is not an identity: an API may free it at once, while the object may live on. */
 struct object {
     UT_hash_handle hh;
     uint64_t name;
@@ -39,16 +23,9 @@ struct object {
     struct ledger_group *group;
     int64_t bytes;
     uint32_t pins; /* The references that keep it alive once deleted. */
-    uint16_t target;
     uint8_t kind;
     bool deleted;
-    uint16_t stages; /* A shader's or a program's, as far as they are known. */
-    const void *display;
-    union {
-        struct storage storage; /* Textures, renderbuffers and images. */
-        struct context *context;
-        struct listed_call *calls;
-    };
+    _Alignas(void *) char own[]; /* The API's part. */
 };
 
 /* The reference in one of a holder's slots. */
@@ -58,35 +35,23 @@ struct hold {
         struct object *holder;
         uint64_t slot;
     } key;
-    struct object *held;         /* A context keeps its empty slots, which it soon fills again. */
+    struct object *held;         /* NULL: an empty binding. */
     struct hold *prev, *next;    /* In the holder's list. */
     struct hold *before, *after; /* In the held object's. */
     struct ledger_group *group;  /* NULL: an ordinary binding, which is not published. */
     uint32_t site, script, count;
 };
 
-enum slot_space {
-    SLOT_BINDING = 0, /* Plus the kind. */
-    SLOT_INDEXED_BUFFER = KIND_COUNT,
-    SLOT_UNIT,
-    SLOT_VERTEX_BUFFER,
-    SLOT_ATTACHMENT,
+/* What an API says about one of its kinds. A zeroed one is a plain object. */
+struct kind_rules {
+    size_t own_bytes; /* How much the API keeps behind each object. */
+    bool keeps_name;  /* Even once it is deleted. */
+    /* Its slots are bindings: they are soon filled again, and explain only a deleted object. */
+    bool binds;
+    void (*finish)(struct ledger *ledger, struct object *object);
+    const char *(*format_name)(uint32_t format);
+    void *state; /* The API's own. */
 };
-
-static inline uint64_t slot_of(unsigned space, uint32_t index, uint32_t target)
-{
-    return (uint64_t)space << 48 | (uint64_t)index << 16 | (target & 0xFFFF);
-}
-
-static inline unsigned slot_space(uint64_t slot)
-{
-    return (unsigned)(slot >> 48);
-}
-
-static inline uint32_t slot_target(uint64_t slot)
-{
-    return slot & 0xFFFF;
-}
 
 struct ledger {
     struct ledger_params params;
@@ -94,9 +59,9 @@ struct ledger {
     struct ledger_group *groups;
     struct ledger_group *last_births[KIND_COUNT];
     struct hold *holds;
-    struct object *handles[KIND_COUNT]; /* The window system's objects, and tracked ones. */
+    struct object *handles[KIND_COUNT]; /* Those named for the whole process. */
     struct object by_hand;              /* The holder of retains that have none. */
-    struct context *contexts;
+    struct kind_rules rules[KIND_COUNT];
 };
 
 /* groups.c */
@@ -114,7 +79,7 @@ uint32_t ledger_text(struct ledger *ledger, const char *text, int64_t size);
 
 /* objects.c */
 
-/* GL counts its names up from 1, and those do best unscrambled: no two neighbours share a
+/* Names that count up from 1 do best unscrambled: no two neighbours share a
  * bucket. */
 static inline unsigned name_hash(uint64_t name)
 {
@@ -146,7 +111,7 @@ struct hold *object_hold(struct ledger *ledger, struct object *holder, uint64_t 
 void hold_clear(struct ledger *ledger, struct hold *hold);
 void object_release_all(struct ledger *ledger, struct object *holder);
 
-/* What ends with an object, in the files that set it up. */
-void storage_release(struct ledger *ledger, struct object *object);
-void context_destroy(struct ledger *ledger, struct context *context);
-void list_clear(struct ledger *ledger, struct listed_call **calls);
+/* tracked.c */
+
+/* Has the tracked object at that address hold `object`, which may be NULL. */
+void tracked_retain(struct ledger *ledger, const void *holder, struct object *object);

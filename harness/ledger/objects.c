@@ -1,6 +1,10 @@
-/* objects.c: the lives of objects. One ends when it is deleted and nothing pins it (GL 4.6
- * §5.1). */
+/* objects.c: the lives of objects. One ends when it is deleted and nothing pins it. */
 #include "ledger/object.h"
+
+static size_t object_size(const struct ledger *ledger, enum kind kind)
+{
+    return sizeof(struct object) + ledger->rules[kind].own_bytes;
+}
 
 struct object *object_create(struct ledger *ledger, struct object **table, uint64_t name,
                              struct group_key *key)
@@ -10,18 +14,16 @@ struct object *object_create(struct ledger *ledger, struct object **table, uint6
     if (stale)
         object_delete(ledger, stale);
 
-    struct object *object = allocator->take(sizeof(*object));
+    struct object *object = allocator->take(object_size(ledger, key->kind));
     object->name = name;
     object->kind = key->kind;
     object->table = table;
-    if (key->kind == KIND_TEXTURE)
-        object->storage.max_level = UINT8_MAX;
     HASH_ADD_BYHASHVALUE(hh, *table, name, sizeof(name), name_hash(name), object);
 
     /* Where a script makes an object of the engine's, the native frames are only bookkeeping. */
     key->site = key->kind == KIND_TRACKED && key->script ? 0 : ledger->params.site();
     object_regroup(ledger, object, key, 0);
-    if (key->kind != KIND_TRACKED)
+    if (kind_is_gpu(key->kind))
         ledger->book->objects_created++;
     return object;
 }
@@ -42,14 +44,10 @@ static void destroy(struct ledger *ledger, struct object *object)
         hold_clear(ledger, object->held_by);
     object_release_all(ledger, object);
 
-    if (object->kind == KIND_CONTEXT)
-        context_destroy(ledger, object->context);
-    else if (object->kind == KIND_LIST)
-        list_clear(ledger, &object->calls);
-    else
-        storage_release(ledger, object);
+    if (ledger->rules[object->kind].finish)
+        ledger->rules[object->kind].finish(ledger, object);
     object_leave_group(ledger, object);
-    ledger->params.allocator.give_back(object, sizeof(*object));
+    ledger->params.allocator.give_back(object, object_size(ledger, object->kind));
 }
 
 void object_delete(struct ledger *ledger, struct object *object)
@@ -59,8 +57,7 @@ void object_delete(struct ledger *ledger, struct object *object)
         destroy(ledger, object);
         return;
     }
-    /* These keep their names for as long as they live (§7.1, §7.3). */
-    if (object->kind != KIND_SHADER && object->kind != KIND_PROGRAM)
+    if (!ledger->rules[object->kind].keeps_name)
         free_name(ledger, object);
     struct group_key key = object->group->key;
     key.flags |= GROUP_DELETED;
@@ -154,7 +151,7 @@ static void empty_slot(struct ledger *ledger, struct hold *hold, bool keep_slot)
 
 void hold_clear(struct ledger *ledger, struct hold *hold)
 {
-    empty_slot(ledger, hold, hold->key.holder->kind == KIND_CONTEXT);
+    empty_slot(ledger, hold, ledger->rules[hold->key.holder->kind].binds);
 }
 
 void object_release_all(struct ledger *ledger, struct object *holder)

@@ -1,5 +1,5 @@
 /* tracked.c: the objects and references that a program reports through plateau.h. */
-#include "ledger/context.h"
+#include "ledger/object.h"
 
 /* How far a dropped container's mark reaches into what its contents retain. */
 enum { MAX_DROPPED_DEPTH = 16 };
@@ -52,11 +52,9 @@ void ledger_retain(struct ledger *ledger, const void *holder, const void *addres
     retain(ledger, find_holder(ledger, holder), find(ledger, address), script);
 }
 
-void ledger_retain_gl(struct ledger *ledger, struct context *context, const void *holder,
-                      uint32_t identifier, uint32_t name)
+void tracked_retain(struct ledger *ledger, const void *holder, struct object *object)
 {
-    if (context)
-        retain(ledger, find(ledger, holder), context_identify(context, identifier, name), 0);
+    retain(ledger, find(ledger, holder), object, 0);
 }
 
 void ledger_release(struct ledger *ledger, const void *holder, const void *address)

@@ -170,15 +170,17 @@ bool probe_activate(void)
     int saved_errno = errno;
     probe_lock();
     if (!probe.active) {
-        if (probe.ledger)
+        if (probe.ledger) {
             ledger_republish(probe.ledger);
-        else
+        } else {
             probe.ledger = ledger_create(&(struct ledger_params){
                 .book = probe.book,
                 .allocator = ledger_allocator,
                 .site = site_of_gl_call,
                 .text = text_intern,
             });
+            ledger_init_gl(probe.ledger);
+        }
         probe.book->version = probe.version;
         probe.book->renderer = probe.renderer;
         gate_open();

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "channel/control.h"
-#include "ledger/ledger.h"
+#include "ledger/gl/gl.h"
 
 #include <plateau.h>
 #include <sched.h>

@@ -1,6 +1,6 @@
 /* The ledger without a driver: its books must balance whatever it is told. */
-#include "ledger/formats.h"
-#include "ledger/ledger.h"
+#include "ledger/gl/formats.h"
+#include "ledger/gl/gl.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>
@@ -53,6 +53,7 @@ static int create(void **state)
         mmap(NULL, sizeof(struct book), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     fixture.ledger = ledger_create(
         &(struct ledger_params){fixture.book, {take, give_back}, one_site, hash_text});
+    ledger_init_gl(fixture.ledger);
     *state = &fixture;
     return 0;
 }
@@ -78,6 +79,7 @@ static int destroy(void **state)
 {
     struct fixture *fixture = *state;
     assert_balanced(fixture->book);
+    ledger_finish_gl(fixture->ledger);
     ledger_destroy(fixture->ledger);
     for (uint32_t id = 1; id < fixture->book->group_count; id++)
         if (fixture->book->groups[id].key.kind != KIND_MISTAKE)

@@ -1,4 +1,4 @@
-"""Which GL commands the ledger hears of, and as which call (ledger/call.h).
+"""Which GL commands the ledger hears of, and as which call (ledger/gl/call.h).
 
 A pattern is matched against a command's name without "gl" and without its vendor suffix, so one
 rule covers every alias. The first rule that matches is taken.

@@ -1,5 +1,5 @@
 /* formats.c: sizes unsized formats and whole images. */
-#include "ledger/formats.h"
+#include "ledger/gl/formats.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>

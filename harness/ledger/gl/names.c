@@ -1,5 +1,5 @@
 /* names.c: creates, deletes and labels GL objects by name. */
-#include "ledger/context.h"
+#include "ledger/gl/context.h"
 
 struct object **context_table(struct context *context, enum kind kind)
 {
@@ -32,7 +32,10 @@ static struct object *create(struct ledger *ledger, struct context *context, enu
         .owner = context->share->owner,
         .label = depth && depth <= MAX_DEBUG_GROUPS ? context->debug_groups[depth - 1] : 0,
     };
-    return object_create(ledger, context_table(context, kind), name, &key);
+    struct object *object = object_create(ledger, context_table(context, kind), name, &key);
+    if (kind == KIND_TEXTURE)
+        gl_part(object)->storage.max_level = UINT8_MAX;
+    return object;
 }
 
 struct object *context_obtain(struct ledger *ledger, struct context *context, enum kind kind,
@@ -62,8 +65,8 @@ void on_create(struct ledger *ledger, struct context *context, const struct gl_c
             continue;
         struct object *object =
             create(ledger, context, call->entry->kind, call_name(call, i), call->script);
-        object->target = (uint16_t)call->target;
-        object->stages = stage_of(call->type);
+        gl_part(object)->target = (uint16_t)call->target;
+        gl_part(object)->stages = stage_of(call->type);
     }
 }
 
@@ -121,7 +124,7 @@ void on_delete(struct ledger *ledger, struct context *context, const struct gl_c
 struct object *context_identify(struct context *context, uint32_t identifier, uint64_t name)
 {
     /* KHR_debug's identifier, then EXT_debug_label's. */
-    static const uint16_t identifiers[KIND_TRACKED][2] = {
+    static const uint16_t identifiers[KIND_COUNT][2] = {
         [KIND_TEXTURE] = {GL_TEXTURE},
         [KIND_BUFFER] = {GL_BUFFER, GL_BUFFER_OBJECT_EXT},
         [KIND_RENDERBUFFER] = {GL_RENDERBUFFER},
@@ -136,10 +139,17 @@ struct object *context_identify(struct context *context, uint32_t identifier, ui
         [KIND_FEEDBACK] = {GL_TRANSFORM_FEEDBACK},
         [KIND_LIST] = {GL_DISPLAY_LIST},
     };
-    for (int kind = 0; identifier && kind < KIND_TRACKED; kind++)
+    for (int kind = 0; identifier && kind < KIND_COUNT; kind++)
         if (identifiers[kind][0] == identifier || identifiers[kind][1] == identifier)
             return context_find(context, kind, name);
     return NULL;
+}
+
+void ledger_retain_gl(struct ledger *ledger, struct context *context, const void *holder,
+                      uint32_t identifier, uint32_t name)
+{
+    if (context)
+        tracked_retain(ledger, holder, context_identify(context, identifier, name));
 }
 
 void on_label(struct ledger *ledger, struct context *context, const struct gl_call *call)

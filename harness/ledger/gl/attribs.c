@@ -1,5 +1,5 @@
 /* attribs.c: the legacy attribute stacks, as far as they restore bindings (§21.6). */
-#include "ledger/context.h"
+#include "ledger/gl/context.h"
 
 struct saved_binding {
     uint64_t slot, name;

@@ -1,10 +1,69 @@
-/* context.h: the state shadowed for each context, and the calls' handlers. Private to the
- * ledger. */
+/* context.h: the state shadowed for each context, and the calls' handlers. Private to GL's rules.
+ */
 #pragma once
 
+#include "ledger/gl/gl.h"
 #include "ledger/object.h"
 
+#include <GL/gl.h>
+#include <GL/glext.h>
+
 enum { MAX_DEBUG_GROUPS = 64 };
+
+/* One level of one face. */
+struct image {
+    uint16_t width, height, depth, format;
+    int64_t bytes;
+};
+
+struct storage {
+    struct image first; /* Level 0 of face 0, which is all that most objects have. */
+    struct image *more;
+    struct object *sibling; /* A ring of those that share an EGLImage; one has the bytes. */
+    uint16_t more_count;
+    uint8_t base_level, max_level;
+    bool immutable, generate_mipmap;
+};
+
+/* What GL keeps behind each of its objects. */
+struct gl_object {
+    uint16_t target;
+    uint16_t stages; /* A shader's or a program's, as far as they are known. */
+    const void *display;
+    union {
+        struct storage storage; /* Textures, renderbuffers and images. */
+        struct context *context;
+        struct listed_call *calls;
+    };
+};
+
+static inline struct gl_object *gl_part(const struct object *object)
+{
+    return (struct gl_object *)object->own;
+}
+
+enum slot_space {
+    SLOT_BINDING = 0, /* Plus the kind. */
+    SLOT_INDEXED_BUFFER = KIND_COUNT,
+    SLOT_UNIT,
+    SLOT_VERTEX_BUFFER,
+    SLOT_ATTACHMENT,
+};
+
+static inline uint64_t slot_of(unsigned space, uint32_t index, uint32_t target)
+{
+    return (uint64_t)space << 48 | (uint64_t)index << 16 | (target & 0xFFFF);
+}
+
+static inline unsigned slot_space(uint64_t slot)
+{
+    return (unsigned)(slot >> 48);
+}
+
+static inline uint32_t slot_target(uint64_t slot)
+{
+    return slot & 0xFFFF;
+}
 
 struct share_group {
     struct object *names[KIND_COUNT];
@@ -29,6 +88,15 @@ struct context {
     struct listed_call *list_calls;
     struct saved_state *saved[2]; /* The server's and the client's attribute stacks. */
 };
+
+struct context_list {
+    struct context *first;
+};
+
+static inline struct context_list *contexts_of(const struct ledger *ledger)
+{
+    return ledger->rules[KIND_CONTEXT].state;
+}
 
 /* names.c */
 
@@ -69,4 +137,7 @@ handler list_append;
 void note_missed_delete(struct ledger *ledger, struct context *context, const struct gl_call *call,
                         uint64_t name);
 void storage_share(struct ledger *ledger, struct object *object, struct object *source);
+void storage_release(struct ledger *ledger, struct object *object);
+void context_destroy(struct ledger *ledger, struct object *object);
+void list_clear(struct ledger *ledger, struct listed_call **calls);
 void attribs_clear(struct ledger *ledger, struct context *context);

@@ -2,7 +2,7 @@
  *
  * Numbers coincide all the time, so each note is only a suspicion. It becomes a hint when the
  * suspected group turns out to leak. */
-#include "ledger/context.h"
+#include "ledger/gl/context.h"
 
 /* A program with a context for each job could otherwise make every stray delete slow. */
 enum { MAX_CONTEXTS_SEARCHED = 16 };
@@ -28,12 +28,12 @@ void note_missed_delete(struct ledger *ledger, struct context *context, const st
 {
     if (!name)
         return;
-    for (int kind = 0; context && kind < KIND_TRACKED; kind++)
+    for (int kind = 0; context && kind < KIND_COUNT; kind++)
         suspect(ledger, call, context_find(context, kind, name), GROUP_WRONG_KIND);
 
     int searched = 0;
     struct context *other;
-    DL_FOREACH (ledger->contexts, other)
+    DL_FOREACH (contexts_of(ledger)->first, other)
         if (searched++ == MAX_CONTEXTS_SEARCHED ||
             suspect(ledger, call, context_find(other, call->entry->kind, name),
                     context ? GROUP_WRONG_CONTEXT : GROUP_NO_CONTEXT))

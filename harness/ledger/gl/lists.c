@@ -1,5 +1,5 @@
 /* lists.c: display lists, whose calls act at each glCallList, where no wrapper runs (§21.4). */
-#include "ledger/context.h"
+#include "ledger/gl/context.h"
 
 enum { MAX_LIST_NESTING = 64 }; /* The least that GL allows, and Mesa's limit. */
 
@@ -77,8 +77,8 @@ void on_end_list(struct ledger *ledger, struct context *context, const struct gl
     struct object *list = context_obtain(ledger, context, KIND_LIST, context->list_name);
     if (!list)
         return;
-    list_clear(ledger, &list->calls);
-    list->calls = context->list_calls;
+    list_clear(ledger, &gl_part(list)->calls);
+    gl_part(list)->calls = context->list_calls;
     context->list_calls = NULL;
     context->list_name = 0;
 }
@@ -107,7 +107,7 @@ void on_call_lists(struct ledger *ledger, struct context *context, const struct 
         struct object *list = context_find(context, KIND_LIST, name);
         struct listed_call *listed;
         if (list)
-            DL_FOREACH (list->calls, listed)
+            DL_FOREACH (gl_part(list)->calls, listed)
                 call_execute(ledger, context, &listed->call);
     }
     context->list_depth--;

@@ -98,7 +98,7 @@ def main() -> None:
             for value, (name, size) in formats.items()]
     cases = [f"    case {value:#x}: return &formats[{row}];" for row, value in enumerate(formats)]
     Path(sys.argv[2]).write_text("\n".join([
-        '#include "ledger/formats.h"',
+        '#include "ledger/gl/formats.h"',
         "/* Counted as 32 bits a texel, and reported. */",
         "static const struct format unknown = {0, 0, 0, 4, 1, 1, 1, 1};",
         "static const struct format formats[] = {", *rows, "};",

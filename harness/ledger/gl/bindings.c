@@ -1,5 +1,5 @@
 /* bindings.c: shadows what is bound and attached where. */
-#include "ledger/context.h"
+#include "ledger/gl/context.h"
 
 static uint64_t binding(enum kind kind, uint32_t index, uint32_t target)
 {
@@ -70,8 +70,8 @@ static struct object *texture_subject(struct ledger *ledger, struct context *con
     /* Texture 0 is real, one for each target. It is listed under a name that GL cannot give. */
     if (!texture && target)
         texture = context_obtain(ledger, context, KIND_TEXTURE, (uint64_t)target << 32);
-    if (texture && !texture->target)
-        texture->target = (uint16_t)target;
+    if (texture && !gl_part(texture)->target)
+        gl_part(texture)->target = (uint16_t)target;
     return texture;
 }
 
@@ -98,7 +98,7 @@ static bool named(struct ledger *ledger, struct context *context, const struct g
         *object = context_obtain(ledger, context, call->entry->kind, name);
     } else {
         *object = context_find(context, call->entry->kind, name);
-        if (name && (!*object || ((*object)->kind == KIND_TEXTURE && !(*object)->target)))
+        if (name && (!*object || ((*object)->kind == KIND_TEXTURE && !gl_part(*object)->target)))
             return false;
     }
     return true;
@@ -133,7 +133,7 @@ void on_bind_texture(struct ledger *ledger, struct context *context, const struc
 {
     struct object *texture = first_named(ledger, context, call);
     if (texture)
-        texture->target = (uint16_t)call->target;
+        gl_part(texture)->target = (uint16_t)call->target;
     object_hold(ledger, context->object,
                 binding(KIND_TEXTURE, call_unit(context, call), call->target), texture);
 }
@@ -147,8 +147,8 @@ void on_bind_texture_units(struct ledger *ledger, struct context *context,
         if (!named(ledger, context, call, i, &texture))
             continue;
         if (texture) {
-            object_hold(ledger, context->object, binding(KIND_TEXTURE, unit, texture->target),
-                        texture);
+            object_hold(ledger, context->object,
+                        binding(KIND_TEXTURE, unit, gl_part(texture)->target), texture);
             continue;
         }
         /* Name 0 resets every target of the unit (§8.1). */
@@ -219,7 +219,7 @@ void on_attach_shader(struct ledger *ledger, struct context *context, const stru
     struct object *program = context_find(context, KIND_PROGRAM, call->subject);
     struct object *shader = first_named(ledger, context, call);
     if (program && shader)
-        program->stages |= shader->stages;
+        gl_part(program)->stages |= gl_part(shader)->stages;
     object_hold(ledger, program, slot_of(SLOT_ATTACHMENT, call->name, 0), shader);
 }
 
@@ -237,7 +237,8 @@ void on_use_stages(struct ledger *ledger, struct context *context, const struct 
     if (call->target == GL_ACTIVE_PROGRAM)
         object_hold(ledger, pipeline, slot_of(SLOT_ATTACHMENT, 0, GL_ACTIVE_PROGRAM), program);
     /* A stage that the program lacks is emptied (§7.4). One from a binary may have any. */
-    uint32_t stages = program && program->stages ? program->stages : GL_ALL_SHADER_BITS;
+    uint32_t stages =
+        program && gl_part(program)->stages ? gl_part(program)->stages : GL_ALL_SHADER_BITS;
     for (uint32_t stage = 1; stage <= GL_COMPUTE_SHADER_BIT; stage <<= 1)
         if (call->index & stage)
             object_hold(ledger, pipeline, slot_of(SLOT_ATTACHMENT, stage, 0),

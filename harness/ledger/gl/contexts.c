@@ -1,19 +1,19 @@
 /* contexts.c: contexts, their share groups, surfaces and images. */
-#include "ledger/context.h"
+#include "ledger/gl/context.h"
 
 static struct object *create_handle(struct ledger *ledger, enum kind kind, const void *display,
                                     uint64_t handle)
 {
     struct object *object =
         object_create(ledger, &ledger->handles[kind], handle, &(struct group_key){.kind = kind});
-    object->display = display;
+    gl_part(object)->display = display;
     return object;
 }
 
 static struct context *find_context(struct ledger *ledger, uint64_t handle)
 {
     struct object *object = object_find(ledger->handles[KIND_CONTEXT], handle);
-    return object ? object->context : NULL;
+    return object ? gl_part(object)->context : NULL;
 }
 
 void ledger_create_context(struct ledger *ledger, const void *display, uint64_t handle,
@@ -22,7 +22,7 @@ void ledger_create_context(struct ledger *ledger, const void *display, uint64_t 
     const struct allocator *allocator = &ledger->params.allocator;
     struct context *context = allocator->take(sizeof(*context));
     context->object = create_handle(ledger, KIND_CONTEXT, display, handle);
-    context->object->context = context;
+    gl_part(context->object)->context = context;
 
     struct context *other = find_context(ledger, shared_with);
     if (other && other != context) {
@@ -32,18 +32,19 @@ void ledger_create_context(struct ledger *ledger, const void *display, uint64_t 
         context->share->owner = context->object->group->id;
     }
     context->share->contexts++;
-    DL_PREPEND(ledger->contexts, context);
+    DL_PREPEND(contexts_of(ledger)->first, context);
 }
 
 static void delete_all_kinds(struct ledger *ledger, struct object **names)
 {
     /* Containers first, so that their contents are never filed as deleted but held. */
-    for (int kind = KIND_TRACKED - 1; kind >= 0; kind--)
+    for (int kind = KIND_COUNT - 1; kind >= 0; kind--)
         object_delete_all(ledger, &names[kind]);
 }
 
-void context_destroy(struct ledger *ledger, struct context *context)
+void context_destroy(struct ledger *ledger, struct object *object)
 {
+    struct context *context = gl_part(object)->context;
     const struct allocator *allocator = &ledger->params.allocator;
     delete_all_kinds(ledger, context->names);
     if (--context->share->contexts == 0) {
@@ -52,7 +53,7 @@ void context_destroy(struct ledger *ledger, struct context *context)
     }
     list_clear(ledger, &context->list_calls);
     attribs_clear(ledger, context);
-    DL_DELETE(ledger->contexts, context);
+    DL_DELETE(contexts_of(ledger)->first, context);
     allocator->give_back(context, sizeof(*context));
 }
 
@@ -71,19 +72,14 @@ void ledger_create_image(struct ledger *ledger, const void *display, uint64_t ha
         storage_share(ledger, image, context_find(source, kind, name));
 }
 
-void ledger_destroy_handle(struct ledger *ledger, enum kind kind, uint64_t handle)
-{
-    struct object *object = object_find(ledger->handles[kind], handle);
-    if (object)
-        object_delete(ledger, object);
-}
-
 void ledger_terminate(struct ledger *ledger, const void *display)
 {
-    for (int kind = 0; kind < KIND_TRACKED; kind++) {
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        if (!kind_is_gpu(kind))
+            continue;
         struct object *object, *following;
         HASH_ITER (hh, ledger->handles[kind], object, following)
-            if (object->display == display)
+            if (gl_part(object)->display == display)
                 object_delete(ledger, object);
     }
 }

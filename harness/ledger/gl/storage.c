@@ -1,18 +1,18 @@
 /* storage.c: the bytes behind textures, renderbuffers, buffers and EGL images. */
-#include "ledger/context.h"
-#include "ledger/formats.h"
+#include "ledger/gl/context.h"
+#include "ledger/gl/formats.h"
 
 enum { MAX_LEVELS = 17, CUBE_FACES = 6 };
 
 static int face_count(const struct object *texture)
 {
-    return texture->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1;
+    return gl_part(texture)->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1;
 }
 
 static struct image *image_at(struct ledger *ledger, struct object *texture, int face, int level)
 {
     const struct allocator *allocator = &ledger->params.allocator;
-    struct storage *storage = &texture->storage;
+    struct storage *storage = &gl_part(texture)->storage;
     int index = level * face_count(texture) + face;
     if (index > storage->more_count) {
         struct image *more = allocator->take(index * sizeof(*more));
@@ -37,14 +37,14 @@ static int64_t sum_images(const struct storage *storage)
 /* Takes the object out of its ring. If it had the bytes, the next sibling takes them over. */
 static void leave_siblings(struct ledger *ledger, struct object *object)
 {
-    struct object *heir = object->storage.sibling;
+    struct object *heir = gl_part(object)->storage.sibling;
     if (!heir)
         return;
     struct object *last = heir;
-    while (last->storage.sibling != object)
-        last = last->storage.sibling;
-    last->storage.sibling = last == heir ? NULL : heir;
-    object->storage.sibling = NULL;
+    while (gl_part(last)->storage.sibling != object)
+        last = gl_part(last)->storage.sibling;
+    gl_part(last)->storage.sibling = last == heir ? NULL : heir;
+    gl_part(object)->storage.sibling = NULL;
 
     int64_t bytes = object->bytes;
     if (bytes) {
@@ -55,7 +55,7 @@ static void leave_siblings(struct ledger *ledger, struct object *object)
 
 void storage_release(struct ledger *ledger, struct object *object)
 {
-    struct storage *storage = &object->storage;
+    struct storage *storage = &gl_part(object)->storage;
     leave_siblings(ledger, object);
     if (storage->more)
         ledger->params.allocator.give_back(storage->more,
@@ -78,7 +78,7 @@ static struct group_key resized_key(struct ledger *ledger, const struct object *
         key.site = ledger->params.site();
         key.script = call->script;
     }
-    key.target = object->target;
+    key.target = gl_part(object)->target;
     return key;
 }
 
@@ -136,14 +136,14 @@ static bool shrink(struct image *image, uint32_t target)
 /* Replaces the levels above the base in one face. Returns whether there were any. */
 static bool build_mipmaps(struct ledger *ledger, struct object *texture, int face)
 {
-    int level = texture->storage.base_level;
-    if (texture->storage.immutable || level >= MAX_LEVELS)
+    int level = gl_part(texture)->storage.base_level;
+    if (gl_part(texture)->storage.immutable || level >= MAX_LEVELS)
         return false;
     struct image image = *image_at(ledger, texture, face, level);
-    while (image.bytes && level < texture->storage.max_level && level + 1 < MAX_LEVELS &&
-           shrink(&image, texture->target))
+    while (image.bytes && level < gl_part(texture)->storage.max_level && level + 1 < MAX_LEVELS &&
+           shrink(&image, gl_part(texture)->target))
         *image_at(ledger, texture, face, ++level) = image;
-    return level > texture->storage.base_level;
+    return level > gl_part(texture)->storage.base_level;
 }
 
 static void add_mipmaps(struct ledger *ledger, struct object *texture, int first_face, int faces)
@@ -156,7 +156,7 @@ static void add_mipmaps(struct ledger *ledger, struct object *texture, int first
     leave_siblings(ledger, texture);
     struct group_key key = texture->group->key;
     key.flags |= GROUP_MIPMAPPED;
-    object_regroup(ledger, texture, &key, sum_images(&texture->storage));
+    object_regroup(ledger, texture, &key, sum_images(&gl_part(texture)->storage));
 }
 
 static int call_face(const struct object *texture, const struct gl_call *call)
@@ -167,7 +167,8 @@ static int call_face(const struct object *texture, const struct gl_call *call)
 
 static void note_write(struct ledger *ledger, struct object *texture, const struct gl_call *call)
 {
-    if (texture->storage.generate_mipmap && call->level == texture->storage.base_level)
+    if (gl_part(texture)->storage.generate_mipmap &&
+        call->level == gl_part(texture)->storage.base_level)
         add_mipmaps(ledger, texture, call_face(texture, call), 1);
 }
 
@@ -179,7 +180,7 @@ void on_texture_image(struct ledger *ledger, struct context *context, const stru
     leave_siblings(ledger, texture);
     struct image image = describe_image(ledger, context, call);
     struct image *place = image_at(ledger, texture, call_face(texture, call), call->level);
-    bool is_main = place == &texture->storage.first || !texture->bytes;
+    bool is_main = place == &gl_part(texture)->storage.first || !texture->bytes;
     struct group_key key =
         resized_key(ledger, texture, call, is_main && image.bytes > place->bytes);
     if (is_main)
@@ -187,7 +188,7 @@ void on_texture_image(struct ledger *ledger, struct context *context, const stru
     else if (call->level > 0)
         key.flags |= GROUP_MIPMAPPED;
     *place = image;
-    object_regroup(ledger, texture, &key, sum_images(&texture->storage));
+    object_regroup(ledger, texture, &key, sum_images(&gl_part(texture)->storage));
     note_write(ledger, texture, call);
 }
 
@@ -207,11 +208,11 @@ void on_texture_parameter(struct ledger *ledger, struct context *context,
         return;
     uint8_t value = call->value > UINT8_MAX ? UINT8_MAX : (uint8_t)call->value;
     if (call->index == GL_TEXTURE_BASE_LEVEL)
-        texture->storage.base_level = value;
+        gl_part(texture)->storage.base_level = value;
     else if (call->index == GL_TEXTURE_MAX_LEVEL)
-        texture->storage.max_level = value;
+        gl_part(texture)->storage.max_level = value;
     else if (call->index == GL_GENERATE_MIPMAP)
-        texture->storage.generate_mipmap = value;
+        gl_part(texture)->storage.generate_mipmap = value;
 }
 
 void on_generate_mipmap(struct ledger *ledger, struct context *context, const struct gl_call *call)
@@ -228,17 +229,17 @@ void on_storage(struct ledger *ledger, struct context *context, const struct gl_
         return;
     storage_release(ledger, object);
     struct image image = describe_image(ledger, context, call);
-    object->storage.first = image;
-    object->storage.immutable = true;
+    gl_part(object)->storage.first = image;
+    gl_part(object)->storage.immutable = true;
 
     int64_t bytes = image.bytes;
-    for (int level = 1; level < call->levels && shrink(&image, object->target); level++)
+    for (int level = 1; level < call->levels && shrink(&image, gl_part(object)->target); level++)
         bytes += image.bytes;
     bytes *= face_count(object);
 
     struct group_key key = resized_key(ledger, object, call, bytes > object->bytes);
     key.flags = (key.flags & ~GROUP_MIPMAPPED) | (call->levels > 1 ? GROUP_MIPMAPPED : 0);
-    set_shape(&key, &object->storage.first, call->samples);
+    set_shape(&key, &gl_part(object)->storage.first, call->samples);
     object_regroup(ledger, object, &key, bytes);
 }
 
@@ -261,7 +262,7 @@ void on_texture_view(struct ledger *ledger, struct context *context, const struc
     if (!view || !original || view == original || view->pins)
         return;
     struct object *root = object_held(ledger, original, slot_of(SLOT_ATTACHMENT, 0, 0));
-    view->storage.immutable = true;
+    gl_part(view)->storage.immutable = true;
     object_hold(ledger, view, slot_of(SLOT_ATTACHMENT, 0, 0), root ? root : original);
 }
 
@@ -270,11 +271,12 @@ void storage_share(struct ledger *ledger, struct object *object, struct object *
     storage_release(ledger, object);
     struct group_key key = object->group->key;
     if (source) {
-        object->storage.first = source->storage.first;
-        object->storage.sibling = source->storage.sibling ? source->storage.sibling : source;
-        source->storage.sibling = object;
+        gl_part(object)->storage.first = gl_part(source)->storage.first;
+        gl_part(object)->storage.sibling =
+            gl_part(source)->storage.sibling ? gl_part(source)->storage.sibling : source;
+        gl_part(source)->storage.sibling = object;
     }
-    set_shape(&key, &object->storage.first, 0);
+    set_shape(&key, &gl_part(object)->storage.first, 0);
     object_regroup(ledger, object, &key, 0);
 }
 
@@ -284,7 +286,7 @@ void on_use_image(struct ledger *ledger, struct context *context, const struct g
     if (!object)
         return;
     storage_share(ledger, object, object_find(ledger->handles[KIND_IMAGE], call->name));
-    object->storage.immutable = call->entry->flags & ENTRY_IMMUTABLE;
+    gl_part(object)->storage.immutable = call->entry->flags & ENTRY_IMMUTABLE;
 }
 
 bool ledger_find_texture(struct ledger *ledger, struct context *context, const struct gl_call *call,
@@ -298,8 +300,8 @@ bool ledger_find_texture(struct ledger *ledger, struct context *context, const s
     *view = (struct texture_view){
         .identity = texture,
         .group = texture->group->id,
-        .width = texture->storage.first.width,
-        .height = texture->storage.first.height,
+        .width = gl_part(texture)->storage.first.width,
+        .height = gl_part(texture)->storage.first.height,
         .from_buffer = context_bound(ledger, context, KIND_BUFFER, GL_PIXEL_UNPACK_BUFFER),
     };
     return true;
