@@ -2,10 +2,10 @@
 #include "explain/findings.h"
 
 #include "explain/hints.h"
-#include "explain/naming.h"
 #include "explain/picture.h"
 #include "model/each.h"
 #include "model/units.h"
+#include "naming/objects.h"
 
 enum {
     MAX_FINDINGS = 50,
@@ -15,6 +15,36 @@ enum {
     /* A heap site that adds less than this share of the heap's growth is not worth a finding. */
     MINOR_SHARE = 100,
 };
+
+static bool has_gained(const struct recording *recording, const struct group *group)
+{
+    struct group_change gain = leaks_gain(recording, group);
+    return gain.count > 0 || gain.bytes > 0;
+}
+
+static char *naming_leak(const struct recording *recording, const struct leak *leak)
+{
+    const struct group *first = leak->groups->pdata[0];
+    if (leak->kind == KIND_HEAP && leak->count.rate > 0) {
+        g_autofree char *size = units_format_bytes(leak->bytes.rate / leak->count.rate);
+        return g_strdup_printf("%s %s", size, kind_infos[leak->kind].noun);
+    }
+    bool various = first->flags & GROUP_VARIOUS && kind_is_gpu(leak->kind) && leak->bytes.rate > 0;
+    FOR_EACH (struct group, group, leak->groups)
+        various |= has_gained(recording, group) &&
+                   (group->width != first->width || group->height != first->height);
+    return various ? g_strdup_printf("%s of various sizes", kind_infos[leak->kind].plural)
+                   : naming_group(first);
+}
+
+static const char *naming_label(const struct recording *recording, const struct leak *leak)
+{
+    const struct group *first = leak->groups->pdata[0];
+    FOR_EACH (struct group, group, leak->groups)
+        if (has_gained(recording, group) && group->label != first->label)
+            return NULL;
+    return first->label;
+}
 
 static bool has_leaked(const struct result *result, enum metric_id id)
 {
@@ -107,11 +137,11 @@ static int find_start(const struct recording *recording, const struct leak *leak
     return kin.rate == leak->count.rate ? kin.since : leak->count.since;
 }
 
-static void add_finding(struct recording *recording, const struct cause *cause,
-                        struct stacks *stacks)
+static void add_finding(struct result *result, const struct recording *recording,
+                        const struct cause *cause, struct stacks *stacks)
 {
     const struct leak *leak = cause->main->leak;
-    struct finding *finding = result_add_finding(recording->result);
+    struct finding *finding = result_add_finding(result);
     finding->verdict = VERDICT_LEAK;
     finding->metric = g_strdup(metric_infos[kind_metric(leak->kind)].name);
     finding->what = naming_leak(recording, leak);
@@ -169,15 +199,15 @@ static bool deserves_finding(const struct result *result, const struct causes *c
            !belongs_to_objects(result, causes, cause, stacks);
 }
 
-void findings_add(struct recording *recording, const GPtrArray *leaks, struct stacks *stacks)
+void findings_add(struct result *result, const struct recording *recording, const GPtrArray *leaks,
+                  struct stacks *stacks)
 {
-    struct result *result = recording->result;
     struct causes causes;
     causes_init(&causes, recording, leaks);
     FOR_EACH (struct cause, cause, causes.list)
         if (result->findings->len < MAX_FINDINGS &&
             deserves_finding(result, &causes, cause, stacks))
-            add_finding(recording, cause, stacks);
+            add_finding(result, recording, cause, stacks);
     causes_finish(&causes);
     add_bare_notice(result);
 }

@@ -1,7 +1,8 @@
 /* findings.h: writes one finding for each cause of a leak. */
 #pragma once
 
-#include "explain/stacks.h"
+#include "naming/stacks.h"
 
 /* `leaks` is the judge's. Those whose metrics passed are left out. */
-void findings_add(struct recording *recording, const GPtrArray *leaks, struct stacks *stacks);
+void findings_add(struct result *result, const struct recording *recording, const GPtrArray *leaks,
+                  struct stacks *stacks);

@@ -1,8 +1,8 @@
 /* hints.c: see hints.h. */
 #include "explain/hints.h"
 
-#include "explain/naming.h"
 #include "model/each.h"
+#include "naming/objects.h"
 
 struct evidence {
     const struct cause *cause;

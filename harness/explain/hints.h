@@ -2,7 +2,7 @@
 #pragma once
 
 #include "explain/causes.h"
-#include "explain/stacks.h"
+#include "naming/stacks.h"
 
 /* NULL where there is no evidence. The caller frees it. */
 char *hint_for(const struct cause *cause, const struct recording *recording, struct stacks *stacks);

@@ -1,9 +1,9 @@
 /* summaries.c: see summaries.h. */
 #include "explain/summaries.h"
 
-#include "explain/naming.h"
 #include "explain/picture.h"
 #include "model/each.h"
+#include "naming/objects.h"
 
 enum { MAX_LABELS_PER_FUNCTION = 200, MAX_FINDINGS = 20 };
 
@@ -108,10 +108,10 @@ static int largest_first(const void *first, const void *second)
     return (a->count < b->count) - (a->count > b->count);
 }
 
-static void add_finding(struct recording *recording, const struct increase *increase,
-                        struct stacks *stacks)
+static void add_finding(struct result *result, const struct recording *recording,
+                        const struct increase *increase, struct stacks *stacks)
 {
-    struct finding *finding = result_add_finding(recording->result);
+    struct finding *finding = result_add_finding(result);
     finding->verdict = VERDICT_REGRESSION;
     finding->metric = g_strdup(metric_infos[kind_metric(increase->group->kind)].name);
     finding->what = naming_group(increase->group);
@@ -127,10 +127,9 @@ static void add_finding(struct recording *recording, const struct increase *incr
                         increase->at_peak ? "; it is freed again, but raises the peak" : "");
 }
 
-static void add_regressions(struct recording *recording, GTree *entries,
-                            const struct baseline *baseline, struct stacks *stacks)
+static void add_regressions(struct result *result, const struct recording *recording,
+                            GTree *entries, const struct baseline *baseline, struct stacks *stacks)
 {
-    const struct result *result = recording->result;
     g_autoptr(GTree) stored = g_tree_new_with_data(compare_summaries, NULL);
     FOR_EACH (struct group_summary, summary, baseline->groups)
         g_tree_insert(stored, summary, summary);
@@ -150,29 +149,30 @@ static void add_regressions(struct recording *recording, GTree *entries,
     }
     g_array_sort(increases, largest_first);
     for (guint i = 0; i < MIN(increases->len, MAX_FINDINGS); i++)
-        add_finding(recording, &g_array_index(increases, struct increase, i), stacks);
+        add_finding(result, recording, &g_array_index(increases, struct increase, i), stacks);
 }
 
-void summaries_add(struct recording *recording, const GPtrArray *leaks,
-                   const struct baseline *baseline, struct stacks *stacks)
+void summaries_add(struct result *result, const struct recording *recording,
+                   const struct judgement *judgement, const struct baseline *baseline,
+                   struct stacks *stacks)
 {
     /* How large a leak has grown depends on the length of the run. */
     g_autoptr(GHashTable) leaking = g_hash_table_new(NULL, NULL);
-    FOR_EACH (struct leak, leak, leaks)
+    FOR_EACH (struct leak, leak, judgement->leaks)
         FOR_EACH (struct group, group, leak->groups)
             g_hash_table_add(leaking, group);
 
     g_autoptr(GTree) entries = g_tree_new_full(compare_summaries, NULL, NULL, g_free);
     FOR_EACH (struct group, group, recording->groups)
-        if (kind_is_gpu(group->kind) && !group->ignored && !g_hash_table_contains(leaking, group))
+        if (kind_is_gpu(group->kind) && !g_hash_table_contains(judgement->ignored, group) &&
+            !g_hash_table_contains(leaking, group))
             add_group(entries, recording, group, stacks);
-    if (baseline && recording->result->verdict == VERDICT_REGRESSION)
-        add_regressions(recording, entries, baseline, stacks);
+    if (baseline && result->verdict == VERDICT_REGRESSION)
+        add_regressions(result, recording, entries, baseline, stacks);
 
     g_autoptr(GPtrArray) empty = group_summaries_create();
     for (GTreeNode *at = g_tree_node_first(entries); at; at = g_tree_node_next(at)) {
         struct group_summary *summary = g_tree_node_key(at);
-        g_ptr_array_add(summary->count || summary->peak_bytes ? recording->result->groups : empty,
-                        summary);
+        g_ptr_array_add(summary->count || summary->peak_bytes ? result->groups : empty, summary);
     }
 }

@@ -1,6 +1,9 @@
-/* ignore.h: takes the groups that are marked as ignored out of a run's metrics. */
+/* ignore.h: takes the groups that --ignore names out of a run's metrics. */
 #pragma once
 
-#include "model/recording.h"
+#include "judge/judge.h"
 
-void ignore_subtract(struct recording *recording);
+/* Fills in the judgement's ignored groups, and lists them in its result. */
+void ignore_apply(struct judgement *judgement, GArray *allocated_rss,
+                  const struct recording *recording, const struct workload *workload,
+                  struct stacks *stacks);

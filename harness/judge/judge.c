@@ -59,8 +59,8 @@ static void summarise(struct metric_result *metric, int cycles)
 }
 
 static void judge_metric(struct metric_result *metric, const struct recording *recording,
-                         const GPtrArray *leaks, const struct workload *workload,
-                         const struct baseline *baseline)
+                         const GArray *allocated_rss, const GPtrArray *leaks,
+                         const struct workload *workload, const struct baseline *baseline)
 {
     const int64_t *samples = (const void *)metric->samples->data;
     int cycles = recording->usable_cycles;
@@ -70,37 +70,47 @@ static void judge_metric(struct metric_result *metric, const struct recording *r
     else if (metric_id(metric->name) == METRIC_HEAP_BYTES)
         growth = combine_heap(growth_measure(samples, cycles, SERIES_NOISY), leaks);
     else if (metric->info->source == SOURCE_RESIDENT)
-        growth = resident_growth(samples, (const void *)recording->allocated_rss->data, cycles);
+        growth = resident_growth(samples, (const void *)allocated_rss->data, cycles);
     else
         growth = growth_measure(samples, cycles,
                                 metric_is_bytes(metric->name) ? SERIES_NOISY : SERIES_EXACT);
 
     summarise(metric, cycles);
     metric->teardown_samples = (int)metric->samples->len - recording->usable_cycles;
-    metric->allowance = judge_allowance(metric, recording->result->environment, workload, baseline);
+    metric->allowance =
+        judge_allowance(metric, recording->measured->environment, workload, baseline);
     metric->verdict = growth.sure_rate > metric->allowance ? VERDICT_LEAK : VERDICT_PASS;
     metric->per_cycle = (growth.rate > metric->allowance) == (metric->verdict == VERDICT_LEAK)
                             ? growth.rate
                             : growth.sure_rate;
 }
 
-GPtrArray *judge_recording(struct recording *recording, const struct workload *workload,
-                           const struct baseline *baseline)
+void judgement_init(struct judgement *judgement, const struct recording *recording,
+                    const struct workload *workload, const struct baseline *baseline,
+                    struct stacks *stacks)
 {
-    struct result *result = recording->result;
+    struct result *result = result_copy(recording->measured);
     bool failed = result->verdict == VERDICT_ERROR;
+    g_autoptr(GArray) allocated_rss = g_array_copy(recording->allocated_rss);
+    *judgement = (struct judgement){result, .ignored = g_hash_table_new(NULL, NULL)};
     if (!failed && workload->ignore->len > 0)
-        ignore_subtract(recording);
-    GPtrArray *leaks = failed ? g_ptr_array_new() : leaks_find(recording);
+        ignore_apply(judgement, allocated_rss, recording, workload, stacks);
+    judgement->leaks = failed ? g_ptr_array_new() : leaks_find(recording, judgement->ignored);
 
     FOR_EACH (struct metric_result, metric, result->metrics) {
         metric->verdict = VERDICT_ERROR;
         for (guint i = 0; i < metric->peaks->len; i++)
             metric->peak = MAX(metric->peak, g_array_index(metric->peaks, int64_t, i));
         if (!failed && !metric->unmeasured)
-            judge_metric(metric, recording, leaks, workload, baseline);
+            judge_metric(metric, recording, allocated_rss, judgement->leaks, workload, baseline);
     }
     if (!failed)
         judge_compare(result, workload, baseline);
-    return leaks;
+}
+
+void judgement_finish(struct judgement *judgement)
+{
+    result_destroy(judgement->result);
+    g_ptr_array_unref(judgement->leaks);
+    g_hash_table_unref(judgement->ignored);
 }

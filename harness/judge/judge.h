@@ -1,10 +1,18 @@
-/* judge.h: samples and a baseline in, a verdict out. */
+/* judge.h: a recording and a baseline in, a verdict out. */
 #pragma once
 
 #include "judge/leaks.h"
+#include "naming/stacks.h"
 
-/* Gives the recording's result and each of its metrics a verdict; a failed run gets only its peaks.
- * Returns the leaking groups as leaks_find does, whether or not an allowance covers them.
- * `baseline` may be NULL. */
-GPtrArray *judge_recording(struct recording *recording, const struct workload *workload,
-                           const struct baseline *baseline);
+struct judgement {
+    struct result *result; /* With every verdict and figure, but no findings. */
+    GPtrArray *leaks;      /* Of struct leak, whether or not an allowance covers them. */
+    GHashTable *ignored;   /* The groups that --ignore names. */
+};
+
+/* A failed run gets only its peaks. `baseline` may be NULL. The judgement borrows from the
+ * recording. */
+void judgement_init(struct judgement *judgement, const struct recording *recording,
+                    const struct workload *workload, const struct baseline *baseline,
+                    struct stacks *stacks);
+void judgement_finish(struct judgement *judgement);

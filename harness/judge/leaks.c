@@ -9,6 +9,7 @@
 
 struct search {
     const struct recording *recording;
+    GHashTable *ignored;
     GPtrArray *leaks;
     int cycles;
     int64_t *counts, *bytes;      /* Room for one series. */
@@ -143,7 +144,7 @@ static GPtrArray *collect_sites(const struct search *search, enum kind kind)
     }
     FOR_EACH (struct group, group, search->recording->groups) {
         GPtrArray *site = group->kind == kind ? g_hash_table_lookup(by_origin, group) : NULL;
-        if (site && !group->ignored)
+        if (site && !g_hash_table_contains(search->ignored, group))
             g_ptr_array_add(site, group);
     }
     return sites;
@@ -202,10 +203,11 @@ static void search_kind(struct search *search, enum kind kind)
     try_groups(search, (struct group **)rest_of_kind->pdata, rest_of_kind->len, SERIES_EXACT);
 }
 
-GPtrArray *leaks_find(const struct recording *recording)
+GPtrArray *leaks_find(const struct recording *recording, GHashTable *ignored)
 {
     struct search search = {
         .recording = recording,
+        .ignored = ignored,
         .leaks = g_ptr_array_new_with_free_func(destroy_leak),
         .cycles = recording->usable_cycles,
         .counts = g_new(int64_t, recording->usable_cycles),

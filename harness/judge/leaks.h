@@ -12,7 +12,7 @@ struct leak {
 };
 
 /* An array that owns its struct leak elements. Ignored groups are left out. */
-GPtrArray *leaks_find(const struct recording *recording);
+GPtrArray *leaks_find(const struct recording *recording, GHashTable *ignored);
 
 /* Puts the groups that gained most first. */
 void leaks_sort_by_gain(const struct recording *recording, GPtrArray *groups);

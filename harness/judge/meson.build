@@ -7,5 +7,5 @@ judge_lib = static_library('judge',
   'terms.c',
   'tolerance.c',
   'update.c',
-  dependencies: model_dep)
-judge_dep = declare_dependency(link_with: judge_lib, dependencies: model_dep)
+  dependencies: naming_dep)
+judge_dep = declare_dependency(link_with: judge_lib, dependencies: naming_dep)

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-struct judgement {
+struct review {
     struct result *result;
     const struct workload *workload;
     const struct baseline *baseline;
@@ -80,10 +80,10 @@ static void regress(struct metric_result *metric, const char *figure, int64_t va
         g_strdup_printf("%s %s is %s above %s %s", figure, value_text, excess, bound, limit_text);
 }
 
-static void compare_with_baseline(struct judgement *judgement, struct metric_result *metric)
+static void compare_with_baseline(struct review *review, struct metric_result *metric)
 {
-    struct result *result = judgement->result;
-    const struct baseline *baseline = judgement->baseline;
+    struct result *result = review->result;
+    const struct baseline *baseline = review->baseline;
     const struct baseline_metric *stored =
         baseline_find_metric(baseline, metric->name, result->environment);
     /* Tracked objects are new when a program starts to use plateau.h, not when it grows. */
@@ -92,7 +92,7 @@ static void compare_with_baseline(struct judgement *judgement, struct metric_res
         stored = &none;
     if (!stored) {
         bool here = baseline_metrics_for(baseline, metric->name, result->environment);
-        list_name(here ? judgement->unrecorded : judgement->other_environment, metric->name);
+        list_name(here ? review->unrecorded : review->other_environment, metric->name);
         return;
     }
     struct comparison comparison = tolerance_compare(metric, stored);
@@ -119,18 +119,18 @@ static void compare_with_baseline(struct judgement *judgement, struct metric_res
                   metric->per_cycle < stored->growth - tolerance_on_growth(metric, stored);
     bool stopped = stored->accepted && metric->per_cycle <= 0;
     if (comparison.level < 0 || comparison.peak < 0 || slower || stopped)
-        list_name(judgement->lower, metric->name);
+        list_name(review->lower, metric->name);
 }
 
-static void note_tolerated_growth(const struct judgement *judgement, struct metric_result *metric)
+static void note_tolerated_growth(const struct review *review, struct metric_result *metric)
 {
     if (metric->verdict == VERDICT_LEAK || metric->per_cycle <= 0)
         return;
-    struct result *result = judgement->result;
+    struct result *result = review->result;
     const struct baseline_metric *stored =
-        find_rate(judgement->baseline, metric->name, result->environment);
-    metric->accepted = stored && stored->accepted &&
-                       metric->per_cycle > plain_allowance(metric, judgement->workload);
+        find_rate(review->baseline, metric->name, result->environment);
+    metric->accepted =
+        stored && stored->accepted && metric->per_cycle > plain_allowance(metric, review->workload);
 
     /* Jitter is no news, and neither is the driver's own drift of a few KiB in RSS. */
     double noise = tolerance_margin(metric);
@@ -139,15 +139,15 @@ static void note_tolerated_growth(const struct judgement *judgement, struct metr
     g_autofree char *rate = units_format(metric->name, metric->per_cycle);
     g_autofree char *allowance = units_format(metric->name, metric->allowance);
     if (metric->accepted)
-        list_name(judgement->accepted, metric->name);
+        list_name(review->accepted, metric->name);
     else if (metric->per_cycle > noise || tolerance_default_allowance(metric) == 0)
         result_add_notice(result, "%s grows by %s per cycle, within its allowance of %s.",
                           metric->name, rate, allowance);
 }
 
-static void judge_metric(struct judgement *judgement, struct metric_result *metric)
+static void judge_metric(struct review *review, struct metric_result *metric)
 {
-    const struct workload *workload = judgement->workload;
+    const struct workload *workload = review->workload;
     const struct limit *tolerance = g_hash_table_lookup(workload->tolerance, metric->name);
     if (tolerance) {
         metric->has_tolerance = true;
@@ -160,9 +160,9 @@ static void judge_metric(struct judgement *judgement, struct metric_result *metr
         if (metric->peak > metric->budget)
             regress(metric, "peak", metric->peak, "the budget of", metric->budget);
     }
-    note_tolerated_growth(judgement, metric);
-    if (judgement->baseline)
-        compare_with_baseline(judgement, metric);
+    note_tolerated_growth(review, metric);
+    if (review->baseline)
+        compare_with_baseline(review, metric);
 }
 
 static bool is_judged(const struct metric_result *metric)
@@ -170,16 +170,16 @@ static bool is_judged(const struct metric_result *metric)
     return metric && !metric->unmeasured && metric->verdict != VERDICT_ERROR;
 }
 
-static void list_missing(struct judgement *judgement, GTree *stored)
+static void list_missing(struct review *review, GTree *stored)
 {
     for (GTreeNode *at = stored ? g_tree_node_first(stored) : NULL; at; at = g_tree_node_next(at)) {
         const char *name = g_tree_node_key(at);
-        const struct metric_result *metric = result_find_metric(judgement->result, name);
+        const struct metric_result *metric = result_find_metric(review->result, name);
         if (is_judged(metric) || (!metric && metric_info(name)->flags & METRIC_OCCASIONAL))
             continue;
-        list_name(judgement->missing, name);
+        list_name(review->missing, name);
         if (metric && metric->unmeasured)
-            g_string_append_printf(judgement->missing, " (%s)", metric->unmeasured);
+            g_string_append_printf(review->missing, " (%s)", metric->unmeasured);
     }
 }
 
@@ -221,13 +221,13 @@ static void check_named_metrics(struct result *result, GHashTable *limits, const
     }
 }
 
-static void check_coverage(struct judgement *judgement)
+static void check_coverage(struct review *review)
 {
-    struct result *result = judgement->result;
-    const struct baseline *baseline = judgement->baseline;
-    check_named_metrics(result, judgement->workload->allow, "an allowance");
-    check_named_metrics(result, judgement->workload->budget, "a budget");
-    check_named_metrics(result, judgement->workload->tolerance, "a tolerance");
+    struct result *result = review->result;
+    const struct baseline *baseline = review->baseline;
+    check_named_metrics(result, review->workload->allow, "an allowance");
+    check_named_metrics(result, review->workload->budget, "a budget");
+    check_named_metrics(result, review->workload->tolerance, "a tolerance");
     if (!baseline)
         return;
 
@@ -237,37 +237,37 @@ static void check_coverage(struct judgement *judgement)
                       "they still reach the screen under test, or delete the baseline and record "
                       "a new one");
     }
-    list_missing(judgement, baseline->metrics);
-    list_missing(judgement, baseline_environment(baseline, result->environment));
-    if (judgement->missing->len) {
+    list_missing(review, baseline->metrics);
+    list_missing(review, baseline_environment(baseline, result->environment));
+    if (review->missing->len) {
         g_autofree char *cause = g_strdup_printf(
             "the baseline has metrics that this run did not measure: %s; if they are meant to be "
             "gone, `plateau update` drops them",
-            judgement->missing->str);
+            review->missing->str);
         withhold_pass(result, FAULT_STALE_BASELINE, cause);
     }
 }
 
-static void add_notices(const struct judgement *judgement)
+static void add_notices(const struct review *review)
 {
-    struct result *result = judgement->result;
-    if (judgement->accepted->len)
+    struct result *result = review->result;
+    if (review->accepted->len)
         result_add_notice(result, "Growing through a leak that the baseline accepts: %s.",
-                          judgement->accepted->str);
-    if (judgement->other_environment->len)
+                          review->accepted->str);
+    if (review->other_environment->len)
         result_add_notice(result,
                           "The levels of %s were not compared, only their growth: the baseline "
                           "has none for %s. `plateau update` adds them.",
-                          judgement->other_environment->str,
+                          review->other_environment->str,
                           result->environment ? result->environment : "this environment");
-    if (judgement->unrecorded->len)
+    if (review->unrecorded->len)
         result_add_notice(result,
                           "The baseline lacks %s, so only growth was judged there. `plateau "
                           "update` adds what is new.",
-                          judgement->unrecorded->str);
-    if (judgement->lower->len && result->verdict == VERDICT_PASS)
+                          review->unrecorded->str);
+    if (review->lower->len && result->verdict == VERDICT_PASS)
         result_add_notice(result, "Well below the baseline: %s. `plateau update` keeps the gain.",
-                          judgement->lower->str);
+                          review->lower->str);
 }
 
 void judge_compare(struct result *result, const struct workload *workload,
@@ -278,7 +278,7 @@ void judge_compare(struct result *result, const struct workload *workload,
     g_autoptr(GString) unrecorded = g_string_new("");
     g_autoptr(GString) other_environment = g_string_new("");
     g_autoptr(GString) missing = g_string_new("");
-    struct judgement judgement = {
+    struct review review = {
         result, workload, baseline, accepted, lower, unrecorded, other_environment, missing,
     };
 
@@ -286,10 +286,10 @@ void judge_compare(struct result *result, const struct workload *workload,
     FOR_EACH (struct metric_result, metric, result->metrics) {
         if (!is_judged(metric))
             continue;
-        judge_metric(&judgement, metric);
+        judge_metric(&review, metric);
         if (metric->verdict != VERDICT_PASS && result->verdict != VERDICT_LEAK)
             result->verdict = metric->verdict;
     }
-    check_coverage(&judgement);
-    add_notices(&judgement);
+    check_coverage(&review);
+    add_notices(&review);
 }

@@ -31,10 +31,10 @@ static gboolean sites_equal(const void *first, const void *second)
 struct recording *recording_create(const char *name)
 {
     struct recording *recording = g_new0(struct recording, 1);
-    recording->result = result_create(name);
+    recording->measured = result_create(name);
     for (int id = METRIC_NONE + 1; id < METRIC_COUNT; id++)
         if (!(metric_infos[id].flags & METRIC_OCCASIONAL))
-            result_add_metric(recording->result, metric_infos[id].name);
+            result_add_metric(recording->measured, metric_infos[id].name);
     recording->allocated_rss = g_array_new(FALSE, FALSE, sizeof(int64_t));
     recording->groups = g_ptr_array_new_with_free_func(destroy_group);
     recording->strings = g_string_chunk_new(4096);
@@ -46,7 +46,7 @@ void recording_destroy(struct recording *recording)
 {
     if (!recording)
         return;
-    result_destroy(recording->result);
+    result_destroy(recording->measured);
     g_array_unref(recording->allocated_rss);
     g_ptr_array_unref(recording->groups);
     g_string_chunk_free(recording->strings);

@@ -1,4 +1,4 @@
-/* recording.h: what a run saw, group by group, before it is judged. */
+/* recording.h: what a run saw, group by group, before it is judged. Only the run writes to it. */
 #pragma once
 
 #include "model/kind.h"
@@ -45,14 +45,13 @@ struct group {
 
     GArray *changes; /* Of struct group_change, for each cycle that differs from the one before. */
     int64_t peak_bytes;
-    bool ignored;
 };
 
 enum { RECORDING_PICTURE_SIDE = 128 };
 
 struct recording {
-    struct result *result; /* With the samples and any failure, but no verdict yet. */
-    int usable_cycles;     /* Those whose marks came before the program tore GL down. */
+    struct result *measured; /* With the samples and any failure, but no verdict. */
+    int usable_cycles;       /* Those whose marks came before the program tore GL down. */
     /* Of int64_t, for each cycle: RSS with the malloc heap counted as allocated, not as
      * resident. */
     GArray *allocated_rss;

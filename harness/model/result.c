@@ -63,6 +63,40 @@ struct result *result_create(const char *workload)
     return result;
 }
 
+static void *copy_string(const void *text, void *unused G_GNUC_UNUSED)
+{
+    return g_strdup(text);
+}
+
+static void *copy_metric(const void *original, void *unused G_GNUC_UNUSED)
+{
+    struct metric_result *metric = g_memdup2(original, sizeof(*metric));
+    metric->name = g_strdup(metric->name);
+    metric->unmeasured = g_strdup(metric->unmeasured);
+    metric->samples = g_array_copy(metric->samples);
+    metric->peaks = g_array_copy(metric->peaks);
+    metric->reason = g_strdup(metric->reason);
+    return metric;
+}
+
+struct result *result_copy(const struct result *result)
+{
+    struct result *copy = g_memdup2(result, sizeof(*result));
+    copy->workload = g_strdup(result->workload);
+    copy->error = g_strdup(result->error);
+    copy->output = g_strdup(result->output);
+    copy->renderer = g_strdup(result->renderer);
+    copy->environment = g_strdup(result->environment);
+    copy->baseline_path = g_strdup(result->baseline_path);
+    copy->metrics = g_ptr_array_copy(result->metrics, copy_metric, NULL);
+    copy->findings = g_ptr_array_new_with_free_func(destroy_finding);
+    copy->groups = group_summaries_create();
+    copy->ignored = g_ptr_array_copy(result->ignored, copy_string, NULL);
+    copy->notices = g_ptr_array_copy(result->notices, copy_string, NULL);
+    copy->timeline = g_array_copy(result->timeline);
+    return copy;
+}
+
 void result_destroy(struct result *result)
 {
     if (!result)

@@ -115,6 +115,8 @@ struct result {
 };
 
 struct result *result_create(const char *workload);
+/* All but the findings and groups, which only the last stage adds. */
+struct result *result_copy(const struct result *result);
 void result_destroy(struct result *result);
 /* Sets the verdict to VERDICT_ERROR, with the cause, and the fault to FAULT_RUN. */
 void result_fail(struct result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -10,7 +10,7 @@ static void fail_without_gl(struct supervisor *supervisor, const char *cause)
     g_autofree char *of_command = blindness_of_command(workload->argv[0], workload->cwd);
     const char *reason = of_command ? of_command : supervisor->blindness;
     result_fail(
-        supervisor->recording->result, "%s: %s", cause,
+        supervisor->recording->measured, "%s: %s", cause,
         reason ? reason
                : "the program made no context current through the system's EGL, GLX or OSMesa");
 }
@@ -33,12 +33,12 @@ static void fail_without_marks(struct supervisor *supervisor, const char *when)
     g_autofree char *repeated = output_repeated_lines(&supervisor->output);
     if (repeated)
         g_string_append_printf(text, "\nThe program repeated these lines:%s", repeated);
-    result_fail(supervisor->recording->result, "%s", text->str);
+    result_fail(supervisor->recording->measured, "%s", text->str);
 }
 
 static void fail_on_timeout(struct supervisor *supervisor)
 {
-    struct result *result = supervisor->recording->result;
+    struct result *result = supervisor->recording->measured;
     g_autofree char *within =
         g_strdup_printf("within the timeout of %g s", supervisor->workload->timeout_s);
     if (!supervisor->sampler.renderer && supervisor->blindness)
@@ -64,7 +64,7 @@ static bool fail_on_hidden_crash(struct supervisor *supervisor)
         if (g_hash_table_contains(supervisor->sampler.tree.gl_pids,
                                   GINT_TO_POINTER(crashes[i][0]))) {
             g_autofree char *signal = child_describe_signal(crashes[i][1]);
-            struct result *result = supervisor->recording->result;
+            struct result *result = supervisor->recording->measured;
             result_fail(result, "the process that uses GL crashed with %s after %d cycles", signal,
                         result->cycles);
             return true;
@@ -77,7 +77,7 @@ static bool fail_on_hidden_crash(struct supervisor *supervisor)
 static int count_usable_cycles(const struct supervisor *supervisor)
 {
     const struct sampler *sampler = &supervisor->sampler;
-    int cycles = supervisor->recording->result->cycles;
+    int cycles = supervisor->recording->measured->cycles;
     bool lost_its_context = sampler->cycles_with_context * 2 > cycles;
     return lost_its_context ? sampler->last_cycle_with_context : cycles;
 }
@@ -85,7 +85,7 @@ static int count_usable_cycles(const struct supervisor *supervisor)
 static void check_cycles(struct supervisor *supervisor)
 {
     struct recording *recording = supervisor->recording;
-    struct result *result = recording->result;
+    struct result *result = recording->measured;
     recording->usable_cycles = count_usable_cycles(supervisor);
     if (!supervisor->sampler.renderer)
         fail_without_gl(supervisor, "no GL call was seen");
@@ -118,7 +118,7 @@ static void check_cycles(struct supervisor *supervisor)
 
 void supervisor_conclude(struct supervisor *supervisor)
 {
-    struct result *result = supervisor->recording->result;
+    struct result *result = supervisor->recording->measured;
     const struct child *program = &supervisor->program;
     const char *trouble = channel_trouble(&supervisor->channel);
     if (trouble) {

@@ -85,13 +85,13 @@ static void look_for_blindness(struct supervisor *supervisor, bool at_mark)
 {
     if (!supervisor->blindness && supervisor->sampler.cycles_with_context == 0 &&
         !tree_gl_pid(&supervisor->sampler.tree) &&
-        supervisor->recording->result->cycles <= WORKLOAD_MIN_CYCLES)
+        supervisor->recording->measured->cycles <= WORKLOAD_MIN_CYCLES)
         supervisor->blindness = blindness_of_tree(&supervisor->sampler.tree, at_mark);
 }
 
 static void end_cycle(struct supervisor *supervisor)
 {
-    const struct result *result = supervisor->recording->result;
+    const struct result *result = supervisor->recording->measured;
     const struct run_params *params = supervisor->params;
     sampler_take(&supervisor->sampler);
     supervisor->channel.control->sampled = result->cycles;
@@ -128,7 +128,7 @@ static void serve_request(struct supervisor *supervisor)
 {
     const struct channel *channel = &supervisor->channel;
     if (supervisor->ending || supervisor->trigger == TRIGGER_LINE ||
-        channel->control->requested <= (uint32_t)supervisor->recording->result->cycles)
+        channel->control->requested <= (uint32_t)supervisor->recording->measured->cycles)
         return;
     char rings[PIPE_BUF];
     while (read(channel->bell.read_fd, rings, sizeof(rings)) == sizeof(rings))
@@ -141,7 +141,7 @@ static void serve_request(struct supervisor *supervisor)
 
 static void tick(struct supervisor *supervisor, unsigned number)
 {
-    struct result *result = supervisor->recording->result;
+    struct result *result = supervisor->recording->measured;
     bool searches = number % TICKS_PER_SEARCH == 1;
     sampler_watch(&supervisor->sampler, searches);
     if (searches)
@@ -160,9 +160,9 @@ static void tick(struct supervisor *supervisor, unsigned number)
 static bool is_over(struct supervisor *supervisor)
 {
     const struct child *program = &supervisor->program;
-    return program->exited &&
-           (program->gone || program->failure ||
-            (supervisor->recording->result->cycles > 0 && !tree_gl_pid(&supervisor->sampler.tree)));
+    return program->exited && (program->gone || program->failure ||
+                               (supervisor->recording->measured->cycles > 0 &&
+                                !tree_gl_pid(&supervisor->sampler.tree)));
 }
 
 static void follow(struct supervisor *supervisor)
@@ -247,7 +247,7 @@ struct recording *run_workload(const struct workload *workload, const struct run
     if (!workload->cycles && (workload->mark_frames || workload->drive))
         supervisor.wanted_cycles = WORKLOAD_DEFAULT_CYCLES;
 
-    struct result *result = supervisor.recording->result;
+    struct result *result = supervisor.recording->measured;
     g_autoptr(GError) error = NULL;
     if (start(&supervisor, &error)) {
         follow(&supervisor);

@@ -54,7 +54,7 @@ void sampler_init(struct sampler *sampler, struct recording *recording,
 {
     *sampler = (struct sampler){
         .tree = {channel, recording, cwd, .on_departure = on_departure, .data = sampler},
-        .result = recording->result,
+        .result = recording->measured,
         .start_us = g_get_monotonic_time(),
         .metrics = g_hash_table_new(g_str_hash, g_str_equal),
     };

@@ -47,7 +47,7 @@ static void unseat(struct tree *tree, struct process *process)
     struct book *book = process->reader->book;
     note_gl(tree, process);
     tree->on_departure(process->reader, tree->data);
-    reader_destroy(g_steal_pointer(&process->reader), tree->recording->result->cycles);
+    reader_destroy(g_steal_pointer(&process->reader), tree->recording->measured->cycles);
     tree->seats[process->seat] = 0;
     channel_free_seat(tree->channel, process->seat, book);
 }

@@ -11,18 +11,21 @@ enum { CYCLES = 24 };
 
 static const struct site sites[40];
 static int64_t x[CYCLES];
+static GHashTable *ignored;
 
 static int create(void **state)
 {
     struct recording *recording = recording_create("test");
     recording->usable_cycles = CYCLES;
     *state = recording;
+    ignored = g_hash_table_new(NULL, NULL);
     return 0;
 }
 
 static int destroy(void **state)
 {
     recording_destroy(*state);
+    g_hash_table_unref(ignored);
     return 0;
 }
 
@@ -39,7 +42,7 @@ static struct group *add(struct recording *recording, int site, int64_t size)
 static void assert_one_leak(const struct recording *recording, const struct group *first,
                             double rate)
 {
-    g_autoptr(GPtrArray) leaks = leaks_find(recording);
+    g_autoptr(GPtrArray) leaks = leaks_find(recording, ignored);
     assert_int_equal(leaks->len, 1);
     const struct leak *leak = leaks->pdata[0];
     assert_ptr_equal(leak->groups->pdata[0], first);
@@ -48,7 +51,7 @@ static void assert_one_leak(const struct recording *recording, const struct grou
 
 static guint count_leaks(const struct recording *recording)
 {
-    g_autoptr(GPtrArray) leaks = leaks_find(recording);
+    g_autoptr(GPtrArray) leaks = leaks_find(recording, ignored);
     return leaks->len;
 }
 
@@ -140,7 +143,7 @@ static void full_cache_of_mixed_sizes_is_no_leak(void **state)
 static void ignored_group_is_left_out(void **state)
 {
     FILL(x, CYCLES, cycle);
-    add(*state, 0, 64)->ignored = true;
+    g_hash_table_add(ignored, add(*state, 0, 64));
     assert_int_equal(count_leaks(*state), 0);
 }
 

@@ -1,5 +1,5 @@
 /* symbols.c: reads symbols and DWARF with libdw, from the binaries as they lie on disk. */
-#include "explain/symbols.h"
+#include "naming/symbols.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

@@ -1,5 +1,5 @@
 /* stacks.c: see stacks.h. */
-#include "explain/stacks.h"
+#include "naming/stacks.h"
 
 #include "model/each.h"
 

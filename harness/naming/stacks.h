@@ -1,7 +1,7 @@
 /* stacks.h: the stacks that findings show. One thread each. */
 #pragma once
 
-#include "explain/symbols.h"
+#include "naming/symbols.h"
 
 struct stacks {
     struct symbols *symbols;

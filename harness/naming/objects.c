@@ -1,7 +1,6 @@
-/* naming.c: see naming.h. */
-#include "explain/naming.h"
+/* objects.c: see objects.h. */
+#include "naming/objects.h"
 
-#include "model/each.h"
 #include "model/units.h"
 
 #include <GL/gl.h>
@@ -49,34 +48,4 @@ char *naming_group(const struct group *group)
     if (group->flags & GROUP_MIPMAPPED)
         g_string_append(text, " with mipmaps");
     return g_string_free(text, FALSE);
-}
-
-static bool has_gained(const struct recording *recording, const struct group *group)
-{
-    struct group_change gain = leaks_gain(recording, group);
-    return gain.count > 0 || gain.bytes > 0;
-}
-
-char *naming_leak(const struct recording *recording, const struct leak *leak)
-{
-    const struct group *first = leak->groups->pdata[0];
-    if (leak->kind == KIND_HEAP && leak->count.rate > 0) {
-        g_autofree char *size = units_format_bytes(leak->bytes.rate / leak->count.rate);
-        return g_strdup_printf("%s %s", size, noun(first));
-    }
-    bool various = first->flags & GROUP_VARIOUS && kind_is_gpu(leak->kind) && leak->bytes.rate > 0;
-    FOR_EACH (struct group, group, leak->groups)
-        various |= has_gained(recording, group) &&
-                   (group->width != first->width || group->height != first->height);
-    return various ? g_strdup_printf("%s of various sizes", kind_infos[leak->kind].plural)
-                   : naming_group(first);
-}
-
-const char *naming_label(const struct recording *recording, const struct leak *leak)
-{
-    const struct group *first = leak->groups->pdata[0];
-    FOR_EACH (struct group, group, leak->groups)
-        if (has_gained(recording, group) && group->label != first->label)
-            return NULL;
-    return first->label;
 }

@@ -1,0 +1,7 @@
+naming_lib = static_library('naming',
+  'objects.c',
+  'stacks.c',
+  'symbols.c',
+  dependencies: [model_dep, gl_headers_dep, dependency('libdw'),
+                 cc.find_library('iberty', has_headers: 'libiberty/demangle.h')])
+naming_dep = declare_dependency(link_with: naming_lib, dependencies: model_dep)
