@@ -20,6 +20,12 @@ bool baselines_check_name(const char *name, GError **error)
                                name, MAX_NAME_BYTES);
 }
 
+bool baselines_check_folder(const char *folder, GError **error)
+{
+    return !folder || g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           files_fail(error, "--baselines: there is no folder %s", folder);
+}
+
 static char *absolute(const char *path)
 {
     char *real = realpath(path, NULL);

@@ -5,6 +5,8 @@
 
 /* Fails on a name that is not a plain file name, and so could leave the folder. */
 bool baselines_check_name(const char *name, GError **error);
+/* A misspelt folder would pass as a set of workloads without baselines. It may be NULL. */
+bool baselines_check_folder(const char *folder, GError **error);
 
 /* `folder` is the --baselines option. Without it, the nearest baselines/ at or above `start` is
  * used or, failing that, the place where one belongs. */

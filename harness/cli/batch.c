@@ -8,6 +8,7 @@
 
 struct batch {
     struct run_params params;
+    bool saves_recording;
     struct progress *progress;
     GMutex lock;
     GCond finished;
@@ -16,6 +17,7 @@ struct batch {
 struct task {
     struct batch *batch;
     const struct job *job;
+    char *recording;       /* As text, if it is to be saved. */
     struct result *result; /* Under the batch's lock. NULL until it has finished. */
 };
 
@@ -53,7 +55,9 @@ static struct result *measure(struct task *task)
     params.progress = show_cycle;
     params.progress_data = task;
     show_cycle(0, job->workload->cycles, task);
-    struct result *result = measure_workload(job->workload, job->baseline, &params);
+    struct result *result =
+        measure_workload(job->workload, job->baseline, &params,
+                         task->batch->saves_recording ? &task->recording : NULL);
     result->baseline_path = g_strdup(job->workload->baseline_path);
     return result;
 }
@@ -93,7 +97,8 @@ enum status batch_run(const struct options *options, const GPtrArray *jobs,
 {
     if (jobs->len == 0)
         console_print("Shard %d/%d has no workload.\n", options->shard, options->shard_count);
-    struct batch batch = {.params = batch_run_params()};
+    struct batch batch = {.params = batch_run_params(),
+                          .saves_recording = options->outputs[OUTPUT_RECORDING]};
     batch.params.pictures = options->outputs[OUTPUT_HTML] != NULL;
     g_autoptr(GError) error = NULL;
     int threads = CLAMP((int)jobs->len, 1, options->jobs);
@@ -123,6 +128,10 @@ enum status batch_run(const struct options *options, const GPtrArray *jobs,
         status = status_combine(status, conclude(options, job, result, text));
         progress_print(batch.progress, console_stream(), text->str);
         printed = true;
+        g_autofree char *recording = tasks[i].recording;
+        if (recording)
+            status = status_combine(
+                status, outputs_write_text(options->outputs[OUTPUT_RECORDING], recording));
     }
     g_thread_pool_free(pool, FALSE, TRUE);
     g_free(tasks);

@@ -41,7 +41,7 @@ static struct result *try_command(char **argv, bool xvfb)
     cJSON_AddBoolToObject(options, "xvfb", xvfb);
     struct workload *workload = workload_from_command(argv, options, NULL);
     struct run_params params = batch_run_params();
-    struct result *result = measure_workload(workload, NULL, &params);
+    struct result *result = measure_workload(workload, NULL, &params, NULL);
     workload_destroy(workload);
     return result;
 }

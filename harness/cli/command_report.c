@@ -15,13 +15,8 @@ bool report_load_results(const struct options *options, GPtrArray *results, GErr
     return results->len > 0 || files_fail(error, "these files hold no result");
 }
 
-enum status command_report(const struct options *options)
+enum status report_results(const struct options *options, const GPtrArray *results)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) results = results_create();
-    if (!outputs_prepare(options, NULL, &error) || !report_load_results(options, results, &error))
-        return console_complain("%s", error->message);
-
     enum status status = outputs_write(options, results);
     FOR_EACH (struct result, result, results) {
         g_autoptr(GString) text = g_string_new(result == results->pdata[0] ? "" : "\n");
@@ -31,4 +26,13 @@ enum status command_report(const struct options *options)
     }
     outputs_print_closing(results);
     return status;
+}
+
+enum status command_report(const struct options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) results = results_create();
+    if (!outputs_prepare(options, NULL, &error) || !report_load_results(options, results, &error))
+        return console_complain("%s", error->message);
+    return report_results(options, results);
 }

@@ -1,4 +1,5 @@
 /* command_run.c: `plateau run`. */
+#include "cli/baselines.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
@@ -48,9 +49,9 @@ static enum status conclude(const struct options *options G_GNUC_UNUSED, const s
 
 enum status command_run(const struct options *options)
 {
-    /* A misspelt folder would otherwise pass as a set of workloads without baselines. */
-    if (options->baselines && !g_file_test(options->baselines, G_FILE_TEST_IS_DIR))
-        return console_complain("--baselines: there is no folder %s", options->baselines);
+    g_autoptr(GError) error = NULL;
+    if (!baselines_check_folder(options->baselines, &error))
+        return console_complain("%s", error->message);
     g_autoptr(GPtrArray) results = results_create();
     enum status status = batch_run_arguments(options, conclude, results);
     outputs_print_closing(results);

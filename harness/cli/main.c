@@ -30,6 +30,10 @@ static const struct command {
      "  plateau report [options] RESULT.json...\n",
      "  plateau report shard-1.json shard-2.json --junit plateau.xml\n"
      "  plateau report result.json --markdown -\n"},
+    {"judge", COMMAND_JUDGE, command_judge, "Judge a saved recording again, without its program",
+     "  plateau judge [options] RECORDING.json\n",
+     "  plateau run --recording menu-run.json workloads/menu.json\n"
+     "  plateau judge --ignore libfontcache menu-run.json\n"},
     {"init", COMMAND_INIT, command_init,
      "Write workloads/NAME.json and its first baseline for a project",
      "  plateau init --name NAME [options] -- COMMAND [ARG...]\n",

@@ -2,18 +2,30 @@
 #include "cli/measure.h"
 
 #include "explain/explain.h"
+#include "files/recording_file.h"
 
-struct result *measure_workload(const struct workload *workload, const struct baseline *baseline,
-                                const struct run_params *params)
+struct result *measure_recording(const struct recording *recording, const struct workload *workload,
+                                 const struct baseline *baseline, char **saved)
 {
-    struct recording *recording = run_workload(workload, params);
     struct stacks stacks;
-    stacks_init(&stacks);
+    stacks_init(&stacks, recording);
     struct judgement judgement;
     judgement_init(&judgement, recording, workload, baseline, &stacks);
     struct result *result = explain(recording, &judgement, workload, baseline, &stacks);
+    if (saved) {
+        g_autoptr(GPtrArray) symbols = symbols_of_recording(stacks.symbols, recording);
+        *saved = recording_format(recording, symbols, workload);
+    }
     judgement_finish(&judgement);
     stacks_finish(&stacks);
+    return result;
+}
+
+struct result *measure_workload(const struct workload *workload, const struct baseline *baseline,
+                                const struct run_params *params, char **saved)
+{
+    struct recording *recording = run_workload(workload, params);
+    struct result *result = measure_recording(recording, workload, baseline, saved);
     recording_destroy(recording);
     return result;
 }

@@ -15,7 +15,8 @@
 enum {
     MEASURING = COMMAND_RUN | COMMAND_UPDATE,
     DESCRIBING = MEASURING | COMMAND_INIT,
-    REPORTING = MEASURING | COMMAND_REPORT,
+    JUDGING = DESCRIBING | COMMAND_JUDGE,
+    REPORTING = MEASURING | COMMAND_REPORT | COMMAND_JUDGE,
     MAX_JOBS = 256,
 };
 
@@ -189,18 +190,18 @@ const struct option option_table[] = {
      .commands = MEASURING},
 
     {"allow", "METRIC=N", "Tolerate this growth per cycle, as in heap_bytes=4KiB", take_limit,
-     .commands = DESCRIBING, .heading = "Judging"},
+     .commands = JUDGING, .heading = "Judging"},
     {"budget", "METRIC=N", "Fail if the peak is higher, as in gpu_bytes=200MiB", take_limit,
-     .commands = DESCRIBING},
+     .commands = JUDGING},
     {"tolerance", "METRIC=N", "Tolerate this much above the baseline, or a share: 10%", take_limit,
-     .commands = DESCRIBING},
+     .commands = JUDGING},
     {"ignore", "REGEX", "Leave out objects whose label or stack matches", take_ignore,
-     .commands = DESCRIBING},
+     .commands = JUDGING},
 
-    {"name", "NAME", "Name the result and its baseline", take_name, .commands = DESCRIBING,
+    {"name", "NAME", "Name the result and its baseline", take_name, .commands = JUDGING,
      .heading = "Baselines"},
     {"baselines", "DIR", "Keep baselines here instead of in the nearest baselines/", take_baselines,
-     .commands = DESCRIBING},
+     .commands = JUDGING},
     {"accept-growth", NULL, "Record a leak's rate, so that only faster growth fails",
      take_accept_growth, .commands = COMMAND_UPDATE | COMMAND_INIT},
     {"from", NULL, "Take the figures from result files instead of running", take_from,
@@ -225,6 +226,8 @@ const struct option option_table[] = {
      .commands = REPORTING, .format = OUTPUT_BENCHER},
     {"bencher-v0", "FILE", "The same in format 0, for older Bencher projects", take_output,
      .commands = REPORTING, .format = OUTPUT_BENCHER_V0},
+    {"recording", "FILE", "Write all that one run saw, for `plateau judge`", take_output,
+     .commands = MEASURING, .format = OUTPUT_RECORDING},
 
     {"help", NULL, "Show this help", take_help, .commands = ~0U, .letter = 'h', .heading = "Help"},
     {0},

@@ -9,6 +9,7 @@ enum command_id {
     COMMAND_REPORT = 1 << 2,
     COMMAND_INIT = 1 << 3,
     COMMAND_DOCTOR = 1 << 4,
+    COMMAND_JUDGE = 1 << 5,
 };
 
 enum output_format {
@@ -19,6 +20,7 @@ enum output_format {
     OUTPUT_GITHUB_BENCHMARK,
     OUTPUT_BENCHER,
     OUTPUT_BENCHER_V0,
+    OUTPUT_RECORDING, /* Made from the run, and not from its result. */
     OUTPUT_COUNT,
 };
 

@@ -75,6 +75,9 @@ static bool check_expendable(const char *path, GError **error)
 
 bool outputs_prepare(const struct options *options, const GPtrArray *jobs, GError **error)
 {
+    if (options->outputs[OUTPUT_RECORDING] && jobs && jobs->len > 1)
+        return files_fail(error, "--recording saves one run, and there are %u workloads",
+                          jobs->len);
     g_autoptr(GHashTable) outputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int format = 0; format < OUTPUT_COUNT; format++) {
         const char *path = options->outputs[format];
@@ -99,19 +102,24 @@ bool outputs_prepare(const struct options *options, const GPtrArray *jobs, GErro
     return true;
 }
 
+enum status outputs_write_text(const char *path, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    if (is_stdout(path))
+        fputs(text, stdout);
+    else if (!disk_write(path, text, &error))
+        return console_complain("%s", error->message);
+    return STATUS_PASS;
+}
+
 enum status outputs_write(const struct options *options, const GPtrArray *results)
 {
     enum status status = STATUS_PASS;
     for (int format = 0; format < OUTPUT_COUNT; format++) {
-        const char *path = options->outputs[format];
-        if (!path)
+        if (!options->outputs[format] || !renderers[format])
             continue;
         g_autofree char *text = renderers[format](results);
-        g_autoptr(GError) error = NULL;
-        if (is_stdout(path))
-            fputs(text, stdout);
-        else if (!disk_write(path, text, &error))
-            status = console_complain("%s", error->message);
+        status = status_combine(status, outputs_write_text(options->outputs[format], text));
     }
     return status;
 }

@@ -9,5 +9,6 @@
 bool outputs_prepare(const struct options *options, const GPtrArray *jobs, GError **error);
 /* Tries every file, and complains about those that fail. */
 enum status outputs_write(const struct options *options, const GPtrArray *results);
+enum status outputs_write_text(const char *path, const char *text);
 /* Prints the closing summary and, under GitHub Actions, the annotations. */
 void outputs_print_closing(const GPtrArray *results);

@@ -70,7 +70,9 @@ static cJSON *write_value(const struct field *field, const void *value)
 static bool is_zero(const cJSON *item)
 {
     return cJSON_IsNull(item) || cJSON_IsFalse(item) || cJSON_GetNumberValue(item) == 0 ||
-           (cJSON_IsRaw(item) && g_str_equal(item->valuestring, "0"));
+           (cJSON_IsRaw(item) &&
+            g_strv_contains((const char *[]){"0", "[]", NULL}, item->valuestring)) ||
+           (cJSON_IsArray(item) && !item->child);
 }
 
 void fields_append(cJSON *object, const struct field *fields, const void *source)

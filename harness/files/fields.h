@@ -20,7 +20,7 @@ enum field_type {
 
 enum field_flag {
     FIELD_REQUIRED = 1, /* A reader refuses it missing or null. Otherwise it stays zero. */
-    FIELD_SPARSE = 2,   /* A writer leaves it out when it is zero. */
+    FIELD_SPARSE = 2,   /* A writer leaves it out when it is zero or empty. */
 };
 
 /* A table ends with a row that has no key. */

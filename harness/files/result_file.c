@@ -7,7 +7,7 @@
 static const char *const verdicts[] = {"pass", "leak", "regression", "error", NULL};
 static const char *const faults[] = {"run", "input", "no-baseline", "stale-baseline", NULL};
 
-static void *add_frame(void *owner G_GNUC_UNUSED, GPtrArray *stack)
+void *frame_add(void *owner G_GNUC_UNUSED, GPtrArray *stack)
 {
     return stack_add_frame(stack);
 }
@@ -22,7 +22,7 @@ static void *add_finding(void *result, GPtrArray *list G_GNUC_UNUSED)
     return result_add_finding(result);
 }
 
-static const struct field frame_fields[] = {
+const struct field frame_fields[] = {
     {FIELD(frame, function, FIELD_STRING)},
     {FIELD(frame, file, FIELD_STRING)},
     {FIELD(frame, line, FIELD_INT)},
@@ -38,8 +38,8 @@ static const struct field holder_fields[] = {
     {FIELD(holder, label, FIELD_STRING)},
     {FIELD(holder, state, FIELD_STRING)},
     {FIELD(holder, per_cycle, FIELD_DOUBLE)},
-    {FIELD(holder, stack, FIELD_LIST), .members = frame_fields, .add = add_frame},
-    {FIELD(holder, retained_at, FIELD_LIST), .members = frame_fields, .add = add_frame},
+    {FIELD(holder, stack, FIELD_LIST), .members = frame_fields, .add = frame_add},
+    {FIELD(holder, retained_at, FIELD_LIST), .members = frame_fields, .add = frame_add},
     {0},
 };
 
@@ -53,7 +53,7 @@ static const struct field finding_fields[] = {
     {FIELD(finding, bytes_change, FIELD_INT64)},
     {FIELD(finding, what, FIELD_STRING), .flags = FIELD_REQUIRED},
     {FIELD(finding, label, FIELD_STRING)},
-    {FIELD(finding, stack, FIELD_LIST), .members = frame_fields, .add = add_frame},
+    {FIELD(finding, stack, FIELD_LIST), .members = frame_fields, .add = frame_add},
     {FIELD(finding, held_by, FIELD_LIST), .members = holder_fields, .add = add_holder},
     {FIELD(finding, also, FIELD_STRINGS)},
     {FIELD(finding, hint, FIELD_STRING)},
@@ -175,7 +175,7 @@ static cJSON *write_metric(const struct metric_result *metric)
     return object;
 }
 
-static cJSON *write_result(const struct result *result)
+cJSON *result_write(const struct result *result)
 {
     cJSON *object = fields_write(head_fields, result);
     if (result->verdict == VERDICT_ERROR)
@@ -198,7 +198,7 @@ char *results_format(const GPtrArray *results)
     cJSON_AddNumberToObject(root, "format", JSON_FORMAT);
     cJSON *list = cJSON_AddArrayToObject(root, "results");
     FOR_EACH (struct result, result, results)
-        cJSON_AddItemToArray(list, write_result(result));
+        cJSON_AddItemToArray(list, result_write(result));
     return json_format(root);
 }
 
@@ -257,8 +257,8 @@ static bool read_timeline(const struct json *json, const cJSON *object, GArray *
     return true;
 }
 
-static bool read_result(const struct json *json, const cJSON *object, struct result *result,
-                        GError **error)
+bool result_read(const struct json *json, const cJSON *object, struct result *result,
+                 GError **error)
 {
     if (!fields_read(json, object, head_fields, result, error) ||
         !fields_read(json, object, fault_fields, result, error) ||
@@ -293,7 +293,7 @@ bool results_parse(const char *path, const GString *text, GPtrArray *results, GE
     for (const cJSON *item = list->child; item; item = item->next) {
         struct result *result = result_create("");
         g_ptr_array_add(results, result);
-        if (!read_result(&json, item, result, error))
+        if (!result_read(&json, item, result, error))
             return false;
     }
     return true;

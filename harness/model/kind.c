@@ -1,6 +1,8 @@
 /* kind.c: the table of kinds. */
 #include "model/kind.h"
 
+#include <string.h>
+
 /* clang-format off */
 const struct kind_info kind_infos[KIND_COUNT] = {
     [KIND_TEXTURE] = {"texture", "textures", FAMILY_GPU, METRIC_TEXTURES, METRIC_TEXTURE_BYTES},
@@ -42,4 +44,15 @@ enum metric_id kind_metric(enum kind kind)
 {
     const struct kind_info *info = &kind_infos[kind];
     return info->count_metric ? info->count_metric : info->bytes_metric;
+}
+
+bool kind_from_noun(const char *noun, enum kind *kind)
+{
+    for (int each = 0; noun && each < KIND_COUNT; each++) {
+        if (strcmp(noun, kind_infos[each].noun) == 0) {
+            *kind = each;
+            return true;
+        }
+    }
+    return false;
 }

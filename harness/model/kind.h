@@ -53,6 +53,9 @@ enum measure kind_feeds(enum kind kind, enum metric_id metric);
 /* The metric that a finding about the kind is filed under. */
 enum metric_id kind_metric(enum kind kind);
 
+/* False if no kind has that noun, which may be NULL. */
+bool kind_from_noun(const char *noun, enum kind *kind);
+
 enum group_flag {
     GROUP_DELETED = 1 << 0, /* But still held. */
     GROUP_MIPMAPPED = 1 << 1,

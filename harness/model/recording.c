@@ -9,6 +9,7 @@ static void destroy_group(void *data)
 {
     struct group *group = data;
     g_array_unref(group->changes);
+    g_array_unref(group->deaths);
     g_bytes_unref(group->pixels);
     g_free(group);
 }
@@ -39,6 +40,7 @@ struct recording *recording_create(const char *name)
     recording->groups = g_ptr_array_new_with_free_func(destroy_group);
     recording->strings = g_string_chunk_new(4096);
     recording->sites = g_hash_table_new_full(hash_site, sites_equal, g_free, NULL);
+    recording->symbols = stack_create();
     return recording;
 }
 
@@ -51,6 +53,7 @@ void recording_destroy(struct recording *recording)
     g_ptr_array_unref(recording->groups);
     g_string_chunk_free(recording->strings);
     g_hash_table_unref(recording->sites);
+    g_ptr_array_unref(recording->symbols);
     g_free(recording);
 }
 
@@ -59,8 +62,20 @@ struct group *recording_add_group(struct recording *recording, enum kind kind)
     struct group *group = g_new0(struct group, 1);
     group->kind = kind;
     group->changes = g_array_new(FALSE, FALSE, sizeof(struct group_change));
+    group->deaths = g_array_new(FALSE, FALSE, sizeof(struct group_death));
     g_ptr_array_add(recording->groups, group);
     return group;
+}
+
+const char *recording_intern_text(struct recording *recording, const char *text)
+{
+    return text && *text ? g_string_chunk_insert_const(recording->strings, text) : NULL;
+}
+
+int64_t recording_clamp(int64_t figure)
+{
+    const int64_t limit = (int64_t)1 << 44;
+    return CLAMP(figure, -limit, limit);
 }
 
 const struct site *recording_intern_site(struct recording *recording, struct site *site)
@@ -87,6 +102,19 @@ void group_record(struct group *group, int cycle, int64_t count, int64_t bytes)
     struct group_change last = group_as_of(group, cycle), change = {cycle, count, bytes};
     if (last.count != count || last.bytes != bytes)
         g_array_append_val(group->changes, change);
+}
+
+void group_record_death(struct group *group, struct group_death death)
+{
+    GArray *deaths = group->deaths;
+    struct group_death *last =
+        deaths->len ? &g_array_index(deaths, struct group_death, deaths->len - 1) : NULL;
+    if (!last || last->cycle != death.cycle || last->born != death.born) {
+        g_array_append_vals(deaths, &(struct group_death){death.cycle, death.born, 0, 0}, 1);
+        last = &g_array_index(deaths, struct group_death, deaths->len - 1);
+    }
+    last->count = recording_clamp(last->count + recording_clamp(MAX(death.count, 0)));
+    last->bytes = recording_clamp(last->bytes + recording_clamp(MAX(death.bytes, 0)));
 }
 
 void group_accumulate(const struct group *group, int cycles, int64_t *counts, int64_t *bytes)

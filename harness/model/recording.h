@@ -21,6 +21,12 @@ struct group_change {
     int64_t count, bytes;
 };
 
+/* Objects that ended in a later cycle than they began in. */
+struct group_death {
+    int cycle, born; /* From 0. */
+    int64_t count, bytes;
+};
+
 /* The objects of one process that have kind, site, shape and label in common. Its strings and
  * sites belong to the recording, are NULL where absent, and are equal only if their addresses
  * are. */
@@ -44,6 +50,7 @@ struct group {
     struct group *holder, *held; /* Of a hold; no holder means by hand. */
 
     GArray *changes; /* Of struct group_change, for each cycle that differs from the one before. */
+    GArray *deaths; /* Of struct group_death, by cycle. It may lack some, but `changes` is exact. */
     int64_t peak_bytes;
 };
 
@@ -58,17 +65,27 @@ struct recording {
     GPtrArray *groups;
     GStringChunk *strings;
     GHashTable *sites;
+    /* Of struct frame: what the native frames stood for when the recording was saved. A live one
+     * has none, since its binaries are at hand. */
+    GPtrArray *symbols;
 };
 
 /* Starts with an empty metric for each built-in name. */
 struct recording *recording_create(const char *name);
 void recording_destroy(struct recording *recording);
 struct group *recording_add_group(struct recording *recording, enum kind kind);
+/* The recording's own copy of a text, or NULL for none or an empty one. */
+const char *recording_intern_text(struct recording *recording, const char *text);
 /* Takes `site`, and returns the recording's own copy. */
 const struct site *recording_intern_site(struct recording *recording, struct site *site);
 
+/* Brings a figure into a range in which sums cannot overflow, and doubles are exact. */
+int64_t recording_clamp(int64_t figure);
+
 /* Cycles must come in order. Does nothing if the figures are the same as before. */
 void group_record(struct group *group, int cycle, int64_t count, int64_t bytes);
+/* Likewise in order. It is added to the last one if their cycles are the same. */
+void group_record_death(struct group *group, struct group_death death);
 struct group_change group_as_of(const struct group *group, int cycle);
 /* Adds the group's figures for the first `cycles` cycles to the arrays. */
 void group_accumulate(const struct group *group, int cycles, int64_t *counts, int64_t *bytes);

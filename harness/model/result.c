@@ -200,6 +200,17 @@ struct frame *stack_add_frame(GPtrArray *stack)
     return frame;
 }
 
+struct frame *stack_add_copy(GPtrArray *stack, const struct frame *frame)
+{
+    struct frame *copy = stack_add_frame(stack);
+    *copy = *frame;
+    copy->function = g_strdup(frame->function);
+    copy->file = g_strdup(frame->file);
+    copy->module = g_strdup(frame->module);
+    copy->source = g_strdup(frame->source);
+    return copy;
+}
+
 GPtrArray *stack_create(void)
 {
     return g_ptr_array_new_with_free_func(destroy_frame);

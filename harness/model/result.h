@@ -136,6 +136,8 @@ struct finding *result_add_finding(struct result *result);
 struct holder *finding_add_holder(struct finding *finding);
 struct frame *stack_add_frame(GPtrArray *stack);
 
+/* Appends a copy of `frame`, and returns it. */
+struct frame *stack_add_copy(GPtrArray *stack, const struct frame *frame);
 /* An empty array that owns its struct frame elements. */
 GPtrArray *stack_create(void);
 

@@ -14,13 +14,13 @@ enum {
     MAX_LINE_BYTES = 240
 };
 
-void stacks_init(struct stacks *stacks)
+void stacks_init(struct stacks *stacks, const struct recording *recording)
 {
     g_autofree char *folder = g_get_current_dir();
     /* Debug information has real paths, and $PWD may lead through a link. */
     g_autofree char *real = realpath(folder, NULL);
     *stacks = (struct stacks){
-        .symbols = symbols_create(),
+        .symbols = symbols_create(recording->symbols),
         .folder = g_build_filename(real ? real : folder, "/", NULL),
         .sources =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
@@ -112,16 +112,11 @@ static void add_source(struct stacks *stacks, struct frame *frame, const char *p
 static void add_frame(struct stacks *stacks, GPtrArray *stack, const struct frame *from,
                       int *sources_left)
 {
-    struct frame *frame = stack_add_frame(stack);
-    *frame = (struct frame){
-        .function = g_strdup(from->function),
-        .line = from->line,
-        .module = g_strdup(from->module),
-        .offset = from->offset,
-    };
+    struct frame *frame = stack_add_copy(stack, from);
     if (!from->file)
         return;
     bool is_below = g_str_has_prefix(from->file, stacks->folder);
+    g_free(frame->file);
     frame->file = g_utf8_make_valid(from->file + (is_below ? strlen(stacks->folder) : 0), -1);
     if (--*sources_left >= 0)
         add_source(stacks, frame, from->file);

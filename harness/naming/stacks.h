@@ -9,7 +9,7 @@ struct stacks {
     GHashTable *sources; /* Path -> its lines, or NULL. */
 };
 
-void stacks_init(struct stacks *stacks);
+void stacks_init(struct stacks *stacks, const struct recording *recording);
 void stacks_finish(struct stacks *stacks);
 
 /* Appends the group's native frames from the program's own code on, then its script's. */

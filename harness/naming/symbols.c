@@ -1,6 +1,8 @@
 /* symbols.c: reads symbols and DWARF with libdw, from the binaries as they lie on disk. */
 #include "naming/symbols.h"
 
+#include "model/each.h"
+
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <libiberty/demangle.h>
@@ -16,6 +18,7 @@ struct module {
 
 struct symbols {
     GHashTable *modules; /* By path. */
+    const GPtrArray *saved;
 };
 
 static void destroy_module(void *data)
@@ -28,10 +31,11 @@ static void destroy_module(void *data)
     g_free(module);
 }
 
-struct symbols *symbols_create(void)
+struct symbols *symbols_create(const GPtrArray *saved)
 {
     struct symbols *symbols = g_new(struct symbols, 1);
     symbols->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, destroy_module);
+    symbols->saved = saved;
     return symbols;
 }
 
@@ -40,6 +44,20 @@ void symbols_destroy(struct symbols *symbols)
     if (symbols)
         g_hash_table_unref(symbols->modules);
     g_free(symbols);
+}
+
+static void recall_saved(struct module *module, const GPtrArray *saved)
+{
+    FOR_EACH (struct frame, frame, saved) {
+        if (g_strcmp0(frame->module, module->name) != 0)
+            continue;
+        void *key = GSIZE_TO_POINTER(frame->offset);
+        if (!g_hash_table_contains(module->frames, key))
+            g_hash_table_insert(module->frames, key, stack_create());
+        stack_add_copy(g_hash_table_lookup(module->frames, key), frame);
+        /* The last is the function that the others were inlined into. */
+        g_hash_table_insert(module->functions, key, g_strdup(frame->function));
+    }
 }
 
 static struct module *open_module(struct symbols *symbols, const char *file)
@@ -56,9 +74,10 @@ static struct module *open_module(struct symbols *symbols, const char *file)
     module->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     module->session = dwfl_begin(&callbacks);
     /* The path is the program's word, and opening a FIFO would never return. */
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (symbols->saved->len == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
         module->handle = dwfl_report_elf(module->session, module->name, path, -1, 0, true);
     dwfl_report_end(module->session, NULL, NULL);
+    recall_saved(module, symbols->saved);
     g_hash_table_insert(symbols->modules, g_strdup(path), module);
     return module;
 }
@@ -87,7 +106,7 @@ char *symbols_function(struct symbols *symbols, const struct site_frame *frame)
 {
     struct module *module = open_module(symbols, frame->file);
     void *key = GSIZE_TO_POINTER(frame->position), *function = NULL;
-    if (module->handle && !g_hash_table_lookup_extended(module->functions, key, NULL, &function)) {
+    if (!g_hash_table_lookup_extended(module->functions, key, NULL, &function) && module->handle) {
         GElf_Off offset;
         GElf_Sym symbol;
         const char *name = dwfl_module_addrinfo(module->handle, call_address(frame), &offset,
@@ -193,4 +212,19 @@ const GPtrArray *symbols_resolve(struct symbols *symbols, const struct site_fram
     }
     g_hash_table_insert(module->frames, key, frames);
     return frames;
+}
+
+GPtrArray *symbols_of_recording(struct symbols *symbols, const struct recording *recording)
+{
+    GPtrArray *all = stack_create();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct group, group, recording->groups) {
+        for (int i = 0; group->site && i < group->site->count; i++) {
+            const GPtrArray *frames = symbols_resolve(symbols, &group->site->frames[i]);
+            if (g_hash_table_add(seen, (void *)frames))
+                FOR_EACH (struct frame, frame, frames)
+                    stack_add_copy(all, frame);
+        }
+    }
+    return all;
 }

@@ -24,12 +24,6 @@ struct reader *reader_create(struct book *book, struct recording *recording, con
     return reader;
 }
 
-int64_t reader_clamp(int64_t figure)
-{
-    const int64_t limit = (int64_t)1 << 44;
-    return CLAMP(figure, -limit, limit);
-}
-
 static char *copy_text(const struct book *book, uint32_t id)
 {
     if (!id || id >= BOOK_TEXT_BYTES)
@@ -38,30 +32,27 @@ static char *copy_text(const struct book *book, uint32_t id)
     return g_strndup(text, strnlen(text, MIN(PATH_MAX, BOOK_TEXT_BYTES - id)));
 }
 
-static const char *keep(const struct reader *reader, const char *text)
-{
-    return text && *text ? g_string_chunk_insert_const(reader->recording->strings, text) : NULL;
-}
-
 const char *reader_text(const struct reader *reader, uint32_t id)
 {
     g_autofree char *bytes = copy_text(reader->book, id);
     g_autofree char *text = bytes ? g_utf8_make_valid(bytes, -1) : NULL;
-    return keep(reader, text);
+    return recording_intern_text(reader->recording, text);
 }
 
 static struct site_frame read_frame(const struct reader *reader, struct book_frame frame)
 {
     g_autofree char *file = copy_text(reader->book, frame.file);
     if (!frame.function)
-        return (struct site_frame){keep(reader, file), NULL, frame.position};
+        return (struct site_frame){recording_intern_text(reader->recording, file), NULL,
+                                   frame.position};
 
     g_autofree char *folder = g_canonicalize_filename(reader->cwd ? reader->cwd : ".", NULL);
     g_autofree char *path = file && *file ? g_canonicalize_filename(file, folder) : NULL;
     const char *function = reader_text(reader, frame.function);
     return (struct site_frame){
-        keep(reader, path && g_file_test(path, G_FILE_TEST_EXISTS) ? path : file),
-        function ? function : keep(reader, "(anonymous)"),
+        recording_intern_text(reader->recording,
+                              path && g_file_test(path, G_FILE_TEST_EXISTS) ? path : file),
+        function ? function : recording_intern_text(reader->recording, "(anonymous)"),
         frame.position,
     };
 }
@@ -144,8 +135,8 @@ static void copy_tallies(struct reader *reader)
 static void record(struct group *group, int cycle, int64_t count, int64_t bytes,
                    struct totals *totals)
 {
-    count = reader_clamp(count);
-    bytes = reader_clamp(bytes);
+    count = recording_clamp(count);
+    bytes = recording_clamp(bytes);
     group_record(group, cycle, count, bytes);
     totals->counts[group->kind] += count;
     totals->bytes[group->kind] += bytes;
@@ -175,8 +166,8 @@ static void sample_heap(struct reader *reader, int cycle, struct totals *totals)
     for (uint32_t id = 1; id < count; id++) {
         int64_t blocks = 0, bytes = 0;
         for (uint32_t stripe = 0; stripe < MIN(stripes, BOOK_HEAP_STRIPES); stripe++) {
-            blocks += reader_clamp(book->heap_tallies[stripe][id].count);
-            bytes += reader_clamp(book->heap_tallies[stripe][id].bytes);
+            blocks += recording_clamp(book->heap_tallies[stripe][id].count);
+            bytes += recording_clamp(book->heap_tallies[stripe][id].bytes);
         }
         struct group *group = reader->heap_groups->pdata[id];
         if (!group && !bytes)
@@ -205,7 +196,7 @@ void reader_sample(struct reader *reader, int cycle, struct totals *totals)
             group = import_group(reader, id, 0);
         if (group) {
             record(group, cycle, tally->count, tally->bytes, totals);
-            group->peak_bytes = reader_clamp(tally->peak_bytes);
+            group->peak_bytes = recording_clamp(tally->peak_bytes);
         }
     }
     sample_heap(reader, cycle, totals);
@@ -222,10 +213,10 @@ void reader_add_peaks(const struct reader *reader, struct totals *peaks)
 {
     const struct book *book = reader->book;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        peaks->counts[kind] += reader_clamp(book->counts[kind].peak);
-        peaks->bytes[kind] += reader_clamp(book->bytes[kind].peak);
+        peaks->counts[kind] += recording_clamp(book->counts[kind].peak);
+        peaks->bytes[kind] += recording_clamp(book->bytes[kind].peak);
     }
-    peaks->gpu_bytes += reader_clamp(book->gpu_bytes.peak);
+    peaks->gpu_bytes += recording_clamp(book->gpu_bytes.peak);
 }
 
 static void close_groups(GPtrArray *groups, int cycle)

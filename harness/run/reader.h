@@ -33,5 +33,3 @@ void reader_add_peaks(const struct reader *reader, struct totals *peaks);
 
 /* NULL for id 0, an empty text or a bad id. */
 const char *reader_text(const struct reader *reader, uint32_t id);
-/* Brings a figure into a range in which sums cannot overflow, and doubles are exact. */
-int64_t reader_clamp(int64_t figure);

@@ -46,7 +46,7 @@ static void on_departure(const struct reader *reader, void *data)
     reader_add_peaks(reader, &peaks);
     raise_peaks(&sampler->peaks, &peaks);
     note_facts(sampler, reader);
-    sampler->departed_objects += reader_clamp(reader->book->objects_created);
+    sampler->departed_objects += recording_clamp(reader->book->objects_created);
 }
 
 void sampler_init(struct sampler *sampler, struct recording *recording,
@@ -89,7 +89,7 @@ static struct timeline_point observe(struct sampler *sampler, bool thorough)
         if (process->reader) {
             note_facts(sampler, process->reader);
             reader_add_peaks(process->reader, &peaks);
-            point.gpu_bytes += reader_clamp(process->reader->book->gpu_bytes.value);
+            point.gpu_bytes += recording_clamp(process->reader->book->gpu_bytes.value);
         }
     }
     raise_peaks(&sampler->peaks, &peaks);
@@ -145,7 +145,7 @@ static void add_gauges(struct sampler *sampler, const struct reader *reader)
         /* A program's word must not be mixed into what was measured. */
         g_autofree char *own_name =
             !metric_id(name) ? g_strdup(name) : g_strconcat("gauge_", name, NULL);
-        add(sampler, own_name, reader_clamp(level->value), reader_clamp(level->peak), true);
+        add(sampler, own_name, recording_clamp(level->value), recording_clamp(level->peak), true);
         level->peak = level->value;
     }
 }
@@ -207,10 +207,10 @@ void sampler_take(struct sampler *sampler)
             reader_sample(process->reader, result->cycles, &totals);
             add_gauges(sampler, process->reader);
             /* Freed heap stays resident, or not, by the luck of where the last block lies. */
-            int64_t slack = reader_clamp(process->reader->book->heap_slack);
+            int64_t slack = recording_clamp(process->reader->book->heap_slack);
             rss -= MAX(slack, 0);
             allocated_rss -= slack;
-            objects += reader_clamp(process->reader->book->objects_created);
+            objects += recording_clamp(process->reader->book->objects_created);
         }
     }
     add_totals(sampler, &totals);
