@@ -13,12 +13,17 @@ enum {
     BOOK_TEXT_BYTES = 4 << 20,
     BOOK_SITE_BYTES = 16 << 20,
     BOOK_GROUPS = 1 << 17,
-    BOOK_HEAP_GROUPS = 1 << 16,
-    BOOK_HEAP_STRIPES = 16,
+    BOOK_BLOCK_GROUPS = 1 << 16,
+    BOOK_STRIPES = 16,
     BOOK_GAUGES = 256,
     BOOK_PICTURES = 512,
     BOOK_PICTURE_SIDE = 128,
     BOOK_SITE_FRAMES = 32,
+    BOOK_DEATHS = 1 << 16,
+    BOOK_RECENT_DEATHS = 1 << 12,
+    BOOK_ORIGINS = 1 << 14,
+    BOOK_SHARED = 1 << 12,
+    BOOK_BLOCK_FLAG = 1 << 30, /* On a death's group: it is one of blocks. */
 };
 
 /* A native frame has a module in `file` and an offset in `position`. A script's has a function,
@@ -77,8 +82,31 @@ struct book_level {
     int64_t value, peak;
 };
 
-struct book_heap_tally {
+struct book_block_tally {
     _Atomic int64_t count, bytes;
+};
+
+/* Objects of one group and one cycle of birth that have ended since the last sample. */
+struct book_death {
+    _Atomic uint32_t group, born;
+    _Atomic int64_t count, bytes;
+};
+
+enum origin_table { ORIGIN_DESCRIPTOR, ORIGIN_THREAD, ORIGIN_CHILD, ORIGIN_TABLES };
+
+/* Where something came from that the supervisor finds in /proc. Its place is its id's remainder. */
+struct book_origin {
+    uint32_t id, site;
+    uint32_t serial;                /* Tells it from an earlier one with that id. 0: none. */
+    uint16_t is_drivers, has_ended; /* Of a thread. */
+    uint64_t inode; /* Of a descriptor, which may since have been closed and made again unseen. */
+};
+
+/* Shared memory that has been made, and that lasts until it is removed. */
+struct book_shared {
+    uint32_t name; /* A text, as given to shm_open. 0: a System V segment. */
+    int32_t segment;
+    uint32_t site;
 };
 
 /* The whole texture stretched over a square, whatever its own shape. */
@@ -90,16 +118,17 @@ struct book {
     _Atomic uint32_t edits;    /* Odd while the ledger is changing. */
     _Atomic uint32_t waiting;  /* Threads at the gate. */
     _Atomic uint32_t surveyed; /* The last survey request that was served. */
-    _Atomic uint32_t own_fds;  /* The probe's. */
-    _Atomic uint32_t driver_threads;
-    _Atomic uint32_t gated; /* The process has used GL or plateau.h. */
+    _Atomic uint32_t cycle;    /* The one that is running, from 0. The supervisor moves it on. */
+    _Atomic uint32_t own_fd;   /* The probe's, plus 1. */
+    _Atomic uint32_t threads_starting; /* Those that have no origin yet. */
+    _Atomic uint32_t gated;            /* The process has used GL or plateau.h. */
     _Atomic uint32_t own_allocator;
     _Atomic uint32_t renderer, version; /* Texts. Set once a context has been current. */
     uint32_t unknown_format;            /* The latest internal format with no known size. */
     _Atomic uint32_t overflowed;        /* A table is full, so some groups are merged. */
-    _Atomic uint32_t text_bytes, site_bytes, group_count, heap_group_count, gauge_count;
-    _Atomic uint32_t picture_count;
-    _Atomic uint32_t heap_stripes; /* How many threads have taken one. */
+    _Atomic uint32_t text_bytes, site_bytes, group_count, block_group_count, gauge_count;
+    _Atomic uint32_t picture_count, death_count, shared_count;
+    _Atomic uint32_t stripes_taken; /* How many threads have taken one. */
 
     int64_t heap_slack; /* Resident heap less allocated heap, as of the last survey. */
     int64_t objects_created;
@@ -112,13 +141,20 @@ struct book {
     struct book_tally tallies[BOOK_GROUPS];
     struct book_group groups[BOOK_GROUPS];
 
-    uint32_t heap_sites[BOOK_HEAP_GROUPS];
+    /* Blocks are those of the heap and mapped ones. They are counted without the ledger. */
+    uint32_t block_sites[BOOK_BLOCK_GROUPS];
+    uint8_t block_kinds[BOOK_BLOCK_GROUPS];
     uint32_t
-        heap_callers[BOOK_HEAP_GROUPS]; /* For a group with a whole stack: the one it came from. */
+        heap_callers[BOOK_BLOCK_GROUPS]; /* For a group with a whole stack: the one it came from. */
     /* Set by the supervisor on a growing group, to have its blocks told apart by whole stacks. */
-    _Atomic uint8_t heap_wants_stacks[BOOK_HEAP_GROUPS];
+    _Atomic uint8_t heap_wants_stacks[BOOK_BLOCK_GROUPS];
     /* Threads use different stripes, so that they do not fight over cache lines. */
-    _Alignas(64) struct book_heap_tally heap_tallies[BOOK_HEAP_STRIPES][BOOK_HEAP_GROUPS];
+    _Alignas(64) struct book_block_tally block_tallies[BOOK_STRIPES][BOOK_BLOCK_GROUPS];
+
+    _Atomic uint16_t recent_deaths[BOOK_RECENT_DEATHS]; /* By a hash: where to look in `deaths`. */
+    struct book_death deaths[BOOK_DEATHS]; /* The supervisor empties it at each sample. */
+    struct book_origin origins[ORIGIN_TABLES][BOOK_ORIGINS];
+    struct book_shared shared[BOOK_SHARED]; /* A ring. */
 
     _Alignas(8) char texts[BOOK_TEXT_BYTES]; /* A text's id is its offset. */
     _Alignas(8) char sites[BOOK_SITE_BYTES];
@@ -130,4 +166,31 @@ static inline void book_level_set(struct book_level *level, int64_t value)
     level->value = value;
     if (value > level->peak)
         level->peak = value;
+}
+
+static inline uint32_t book_cycle(const struct book *book)
+{
+    return atomic_load_explicit(&book->cycle, memory_order_relaxed);
+}
+
+/* Most objects end in the cycle of their birth, and leave no trace. The tallies stay exact even if
+ * a death is lost here, to a full table or to a race with the supervisor. */
+static inline void book_note_death(struct book *book, uint32_t group, uint32_t born, int64_t bytes)
+{
+    if (born == book_cycle(book))
+        return;
+    _Atomic uint16_t *recent = &book->recent_deaths[(group * 40503 + born) % BOOK_RECENT_DEATHS];
+    uint32_t index = *recent;
+    struct book_death *death = &book->deaths[index];
+    if (index < book->death_count && death->group == group && death->born == born) {
+        death->count++;
+        death->bytes += bytes;
+    } else if (book->death_count < BOOK_DEATHS && (index = book->death_count++) < BOOK_DEATHS) {
+        death = &book->deaths[index];
+        death->group = group;
+        death->born = born;
+        death->count = 1;
+        death->bytes = bytes;
+        *recent = (uint16_t)index;
+    }
 }

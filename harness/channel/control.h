@@ -18,7 +18,7 @@
 #define CHANNEL_VARIABLE "PLATEAU_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 1,
+    CHANNEL_VERSION = 2,
     CHANNEL_SEATS = 2048,
     CHANNEL_ALIGNMENT = 1 << 16, /* The largest page size. */
     CHANNEL_PATH_BYTES = 48,

@@ -43,7 +43,8 @@ _plateau() {
         compopt -o nospace 2>/dev/null
         _plateau_offer -S = -W 'textures buffers renderbuffers framebuffers vertex_arrays shaders
             programs samplers queries syncs contexts surfaces images texture_bytes buffer_bytes
-            renderbuffer_bytes gpu_bytes rss_bytes heap_bytes fds threads' -- "$current"
+            renderbuffer_bytes gpu_bytes rss_bytes heap_bytes mapped_bytes fds threads' \
+            -- "$current"
         ;;
     *'|'*) _plateau_offer -W "${value//|/ }" -- "$current" ;;
     '')

@@ -165,8 +165,10 @@ TAKER(take_help)
 }
 
 const struct option option_table[] = {
-    {"cycles", "N", "Stop after N cycles (24, or until a marking command exits)", take_number,
-     .commands = DESCRIBING, .heading = "Cycles"},
+    {"cycles", "N", "Run exactly N cycles", take_number, .commands = DESCRIBING,
+     .heading = "Cycles"},
+    {"max-cycles", "N", "Judge at 24 and go on while in doubt (96, unless the program marks)",
+     take_number, .commands = DESCRIBING},
     {"mark", "REGEX", "End a cycle at each matching line of stdout or stderr", take_text,
      .commands = DESCRIBING},
     {"mark-frames", "N", "End a cycle at every Nth buffer swap", take_number,
@@ -202,7 +204,7 @@ const struct option option_table[] = {
      .heading = "Baselines"},
     {"baselines", "DIR", "Keep baselines here instead of in the nearest baselines/", take_baselines,
      .commands = JUDGING},
-    {"accept-growth", NULL, "Record a leak's rate, so that only faster growth fails",
+    {"accept-growth", NULL, "Record a leak, so that only a faster or another one fails",
      take_accept_growth, .commands = COMMAND_UPDATE | COMMAND_INIT},
     {"from", NULL, "Take the figures from result files instead of running", take_from,
      .commands = COMMAND_UPDATE},

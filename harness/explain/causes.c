@@ -7,7 +7,6 @@ static void destroy_suspect(void *data)
 {
     struct suspect *suspect = data;
     g_ptr_array_unref(suspect->holds);
-    g_ptr_array_unref(suspect->mistakes);
     g_free(suspect);
 }
 
@@ -59,12 +58,11 @@ static void attach_evidence(struct causes *causes, const struct recording *recor
     g_autoptr(GHashTable) by_retain = g_hash_table_new(hash_retain, same_retain);
     FOR_EACH (struct group, group, recording->groups) {
         struct suspect *suspect = suspect_of(causes, group->held);
-        if (!suspect || leaks_gain(recording, group).count <= 0)
+        if (!suspect || group->kind != KIND_HOLD || leaks_gain(recording, group).count <= 0)
             continue;
-        g_ptr_array_add(group->kind == KIND_HOLD ? suspect->holds : suspect->mistakes, group);
-        if (group->kind == KIND_HOLD)
-            join(suspect, suspect_of(causes, group->holder));
-        if (group->kind == KIND_HOLD && (group->site || group->script)) {
+        g_ptr_array_add(suspect->holds, group);
+        join(suspect, suspect_of(causes, group->holder));
+        if (group->site || group->script) {
             join(suspect, g_hash_table_lookup(by_retain, group));
             g_hash_table_insert(by_retain, group, suspect);
         }
@@ -73,7 +71,6 @@ static void attach_evidence(struct causes *causes, const struct recording *recor
     g_autoptr(GHashTable) by_container = g_hash_table_new(NULL, NULL);
     FOR_EACH (struct suspect, suspect, causes->suspects) {
         leaks_sort_by_gain(recording, suspect->holds);
-        leaks_sort_by_gain(recording, suspect->mistakes);
         const struct group *group = suspect_group(suspect);
         join(suspect, suspect_of(causes, group->owner));
         if (group->dropped_by) {
@@ -199,7 +196,7 @@ void causes_init(struct causes *causes, const struct recording *recording, const
     };
     FOR_EACH (struct leak, leak, leaks) {
         struct suspect *suspect = g_new(struct suspect, 1);
-        *suspect = (struct suspect){leak, g_ptr_array_new(), g_ptr_array_new(), NULL};
+        *suspect = (struct suspect){leak, g_ptr_array_new(), NULL};
         g_ptr_array_add(causes->suspects, suspect);
         FOR_EACH (struct group, group, leak->groups)
             g_hash_table_insert(causes->by_group, group, suspect);

@@ -6,8 +6,7 @@
 /* A leak, and what ties it to the others. */
 struct suspect {
     const struct leak *leak;
-    GPtrArray *holds;    /* The hold groups on it that gained, the largest gain first. */
-    GPtrArray *mistakes; /* Likewise. */
+    GPtrArray *holds; /* The hold groups on it that gained, the largest gain first. */
     struct suspect *joined;
 };
 

@@ -9,6 +9,7 @@
 
 enum {
     MAX_FINDINGS = 50,
+    MAX_TOLERATED = 3,
     MAX_ALSO = 4,
     /* Below this, heap that grows beside leaking objects is taken to be their wrappers. */
     WRAPPER_BYTES = 32 << 10,
@@ -16,48 +17,21 @@ enum {
     MINOR_SHARE = 100,
 };
 
-static bool has_gained(const struct recording *recording, const struct group *group)
+static char *name_leak(const struct leak *leak)
 {
-    struct group_change gain = leaks_gain(recording, group);
-    return gain.count > 0 || gain.bytes > 0;
-}
-
-static char *naming_leak(const struct recording *recording, const struct leak *leak)
-{
-    const struct group *first = leak->groups->pdata[0];
-    if (leak->kind == KIND_HEAP && leak->count.rate > 0) {
+    const struct kind_info *info = &kind_infos[leak->kind];
+    if (info->family == FAMILY_PROCESS && leak->count.rate > 0 && leak->bytes.rate > 0) {
         g_autofree char *size = units_format_bytes(leak->bytes.rate / leak->count.rate);
-        return g_strdup_printf("%s %s", size, kind_infos[leak->kind].noun);
+        return g_strdup_printf("%s %s", size, info->noun);
     }
-    bool various = first->flags & GROUP_VARIOUS && kind_is_gpu(leak->kind) && leak->bytes.rate > 0;
-    FOR_EACH (struct group, group, leak->groups)
-        various |= has_gained(recording, group) &&
-                   (group->width != first->width || group->height != first->height);
-    return various ? g_strdup_printf("%s of various sizes", kind_infos[leak->kind].plural)
-                   : naming_group(first);
-}
-
-static const char *naming_label(const struct recording *recording, const struct leak *leak)
-{
-    const struct group *first = leak->groups->pdata[0];
-    FOR_EACH (struct group, group, leak->groups)
-        if (has_gained(recording, group) && group->label != first->label)
-            return NULL;
-    return first->label;
+    return naming_sizes_vary(leak->groups) ? g_strdup_printf("%s of various sizes", info->plural)
+                                           : naming_group(leak->groups->pdata[0]);
 }
 
 static bool has_leaked(const struct result *result, enum metric_id id)
 {
     const struct metric_result *metric = result_metric(result, id);
     return metric && metric->verdict == VERDICT_LEAK;
-}
-
-static bool fails(const struct result *result, const struct leak *leak)
-{
-    const struct kind_info *info = &kind_infos[leak->kind];
-    return (leak->count.rate > 0 && has_leaked(result, info->count_metric)) ||
-           (leak->bytes.rate > 0 &&
-            has_leaked(result, info->bytes_metric ? info->bytes_metric : METRIC_GPU_BYTES));
 }
 
 static void add_holders(struct finding *finding, const struct cause *cause, struct stacks *stacks)
@@ -88,8 +62,7 @@ static bool is_in_chain(const struct cause *cause, const struct suspect *suspect
     return suspect == cause->main;
 }
 
-static void add_companions(struct finding *finding, const struct cause *cause,
-                           const struct recording *recording)
+static void add_companions(struct finding *finding, const struct cause *cause)
 {
     /* Objects of one name are summed over their sites. */
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -97,7 +70,7 @@ static void add_companions(struct finding *finding, const struct cause *cause,
     FOR_EACH (struct suspect, suspect, cause->suspects) {
         if (is_in_chain(cause, suspect))
             continue;
-        g_autofree char *name = naming_leak(recording, suspect->leak);
+        g_autofree char *name = name_leak(suspect->leak);
         guint index = names->len;
         if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index) && index < MAX_ALSO)
             g_ptr_array_add(names, g_steal_pointer(&name));
@@ -119,22 +92,20 @@ static bool same_own_frame(const struct group *one, const struct group *other)
 }
 
 /* The first cycles often reach the same line by another way, and so lie in groups of their own. */
-static int find_start(const struct recording *recording, const struct leak *leak)
+static struct growth whole_story(const struct recording *recording, const struct leak *leak)
 {
     if (leak->count.rate == 0)
-        return leak->bytes.since;
+        return leak->bytes;
     const struct group *first = leak->groups->pdata[0];
-    int cycles = recording->usable_cycles;
-    int64_t *counts = g_new0(int64_t, cycles), *bytes = g_new0(int64_t, cycles);
+    g_autoptr(GPtrArray) kin = g_ptr_array_new();
     FOR_EACH (struct group, group, recording->groups)
         if (group->kind == first->kind && group->width == first->width &&
             group->height == first->height && group->label == first->label &&
             group->name == first->name && same_own_frame(group, first))
-            group_accumulate(group, cycles, counts, bytes);
-    struct growth kin = growth_measure(counts, cycles, SERIES_GROUP);
-    g_free(counts);
-    g_free(bytes);
-    return kin.rate == leak->count.rate ? kin.since : leak->count.since;
+            g_ptr_array_add(kin, group);
+    struct growth growth = leak_measure(recording, kin, 0).count;
+    return growth.rate == leak->count.rate && growth.since < leak->count.since ? growth
+                                                                               : leak->count;
 }
 
 static void add_finding(struct result *result, const struct recording *recording,
@@ -142,16 +113,18 @@ static void add_finding(struct result *result, const struct recording *recording
 {
     const struct leak *leak = cause->main->leak;
     struct finding *finding = result_add_finding(result);
-    finding->verdict = VERDICT_LEAK;
+    finding->verdict = result->verdict;
     finding->metric = g_strdup(metric_infos[kind_metric(leak->kind)].name);
-    finding->what = naming_leak(recording, leak);
-    finding->label = g_strdup(naming_label(recording, leak));
+    finding->what = name_leak(leak);
+    finding->label = g_strdup(naming_label(leak->groups));
     finding->per_cycle = leak->count.rate;
     finding->bytes_per_cycle = cause->bytes_per_cycle;
-    finding->since_cycle = find_start(recording, leak);
+    struct growth growth = whole_story(recording, leak);
+    finding->since_cycle = growth.since;
+    finding->decided_by = growth_describe(&growth);
     stacks_fill(stacks, suspect_group(cause->main), finding->stack);
     add_holders(finding, cause, stacks);
-    add_companions(finding, cause, recording);
+    add_companions(finding, cause);
     finding->hint = hint_for(cause, recording, stacks);
     finding->picture = picture_of_group(recording, suspect_group(cause->main));
 }
@@ -163,7 +136,7 @@ static bool belongs_to_objects(const struct result *result, const struct causes 
 {
     const struct group *group = suspect_group(heap->main);
     FOR_EACH (struct suspect, suspect, causes->suspects) {
-        if (suspect->leak->kind == KIND_HEAP || !fails(result, suspect->leak))
+        if (suspect->leak->kind == KIND_HEAP || !leak_fails(suspect->leak, result))
             continue;
         if (heap->bytes_per_cycle < WRAPPER_BYTES || same_own_frame(suspect_group(suspect), group))
             return true;
@@ -177,24 +150,29 @@ static bool belongs_to_objects(const struct result *result, const struct causes 
 
 static void add_bare_notice(struct result *result)
 {
-    if (result->findings->len == 0 && has_leaked(result, METRIC_RSS_BYTES) &&
-        !has_leaked(result, METRIC_HEAP_BYTES))
-        result_add_notice(
-            result,
-            "RSS grows, but no GL object or malloc block accounts for it. Look at mmap, a script "
-            "engine's or allocator's own pools, thread stacks and child processes.");
+    if (result->findings->len == 0 && has_leaked(result, METRIC_RSS_BYTES))
+        result_add_notice(result,
+                          "RSS grows, but no GL object, heap block or mapping accounts for it. "
+                          "Look at a script engine's or allocator's own pools, and at the driver.");
 }
 
 static bool deserves_finding(const struct result *result, const struct causes *causes,
                              const struct cause *cause, struct stacks *stacks)
 {
+    /* A pass shows the steady growth that an allowance has let through. */
+    const struct leak *leak = cause->main->leak;
+    const struct metric_result *metric = result_metric(result, kind_metric(leak->kind));
+    if (result->verdict == VERDICT_PASS)
+        return result->findings->len < MAX_TOLERATED &&
+               (leak->count.steady || leak->bytes.steady) &&
+               leak->accepted_count + leak->accepted_bytes == 0 && metric && !metric->accepted;
+
     bool failed = false;
     FOR_EACH (struct suspect, suspect, cause->suspects)
-        failed |= fails(result, suspect->leak);
-    if (!failed || cause->main->leak->kind != KIND_HEAP)
+        failed |= leak_fails(suspect->leak, result);
+    if (!failed || leak->kind != KIND_HEAP)
         return failed;
-    bool is_minor =
-        cause->bytes_per_cycle * MINOR_SHARE < result_metric(result, METRIC_HEAP_BYTES)->per_cycle;
+    bool is_minor = cause->bytes_per_cycle * MINOR_SHARE < metric->per_cycle;
     return !(is_minor && result->findings->len > 0) &&
            !belongs_to_objects(result, causes, cause, stacks);
 }

@@ -3,6 +3,6 @@
 
 #include "naming/stacks.h"
 
-/* `leaks` is the judge's. Those whose metrics passed are left out. */
+/* `leaks` is the judge's. After a leak, those that passed are left out. */
 void findings_add(struct result *result, const struct recording *recording, const GPtrArray *leaks,
                   struct stacks *stacks);

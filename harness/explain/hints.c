@@ -28,25 +28,11 @@ static char *dropped_container(const struct evidence *evidence)
                            outermost->skipped_call ? outermost->skipped_call : "being emptied");
 }
 
-/* Numbers coincide, so a delete counts only if it misses about as often as the objects leak. */
-static const struct group *find_mistake(const struct evidence *evidence,
-                                        const struct suspect *suspect)
-{
-    int64_t leaked = 0;
-    FOR_EACH (struct group, group, suspect->leak->groups)
-        leaked += leaks_gain(evidence->recording, group).count;
-    FOR_EACH (struct group, mistake, suspect->mistakes)
-        if (leaks_gain(evidence->recording, mistake).count * 2 * suspect->leak->groups->len >
-            leaked)
-            return mistake;
-    return NULL;
-}
-
 static char *missed_delete(const struct evidence *evidence)
 {
     FOR_EACH (struct suspect, suspect, evidence->cause->suspects) {
-        const struct group *mistake = find_mistake(evidence, suspect);
-        if (!mistake || !mistake->name)
+        const struct group *mistake = suspect->leak->missed_delete;
+        if (!mistake)
             continue;
         g_autofree char *place = stacks_place(evidence->stacks, mistake);
         const char *noun = kind_infos[suspect->leak->kind].noun;
@@ -110,6 +96,13 @@ static char *from_the_leak_alone(const struct evidence *evidence)
     if (leak->kind == KIND_IMAGE && leak->bytes.rate > 0)
         return g_strdup(
             "its source is deleted, but the image keeps the storage until eglDestroyImage");
+    if (leak->kind == KIND_STACK)
+        return g_strdup("the thread has ended, but keeps its stack until it is joined or detached");
+    if (leak->kind == KIND_ZOMBIE)
+        return g_strdup("the child has ended, but its parent never waits for it");
+    if (leak->kind == KIND_SHARED)
+        return g_strdup(
+            "nothing maps it, but it lasts until shm_unlink or IPC_RMID, even after the program");
     if (evidence->outermost && !evidence->outermost->hold)
         return g_strdup("the context is never destroyed, and keeps all that was made in it");
     return NULL;

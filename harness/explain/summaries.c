@@ -2,6 +2,7 @@
 #include "explain/summaries.h"
 
 #include "explain/picture.h"
+#include "model/cycles.h"
 #include "model/each.h"
 #include "naming/objects.h"
 
@@ -36,7 +37,7 @@ static struct entry *obtain(GTree *entries, const struct group_summary *key)
 /* The lowest that the group stands after warm-up. */
 static struct group_change settled(const struct recording *recording, const struct group *group)
 {
-    int first = growth_settled_index(recording->usable_cycles);
+    int first = cycles_of_warm_up(recording->usable_cycles) - 1;
     struct group_change lowest = group_as_of(group, first);
     for (guint i = 0; i < group->changes->len; i++) {
         struct group_change change = g_array_index(group->changes, struct group_change, i);
@@ -157,15 +158,10 @@ void summaries_add(struct result *result, const struct recording *recording,
                    struct stacks *stacks)
 {
     /* How large a leak has grown depends on the length of the run. */
-    g_autoptr(GHashTable) leaking = g_hash_table_new(NULL, NULL);
-    FOR_EACH (struct leak, leak, judgement->leaks)
-        FOR_EACH (struct group, group, leak->groups)
-            g_hash_table_add(leaking, group);
-
     g_autoptr(GTree) entries = g_tree_new_full(compare_summaries, NULL, NULL, g_free);
     FOR_EACH (struct group, group, recording->groups)
         if (kind_is_gpu(group->kind) && !g_hash_table_contains(judgement->ignored, group) &&
-            !g_hash_table_contains(leaking, group))
+            !g_hash_table_contains(judgement->leaks.by_group, group))
             add_group(entries, recording, group, stacks);
     if (baseline && result->verdict == VERDICT_REGRESSION)
         add_regressions(result, recording, entries, baseline, stacks);

@@ -36,12 +36,46 @@ void *group_summary_add(void *owner G_GNUC_UNUSED, GPtrArray *groups)
     return group;
 }
 
+#define RATE(name, member)                                                              \
+    .key = (name), .offset = offsetof(struct leak_cause, member), .type = FIELD_DOUBLE, \
+    .flags = FIELD_SPARSE
+const struct field leak_cause_fields[] = {
+    {FIELD(leak_cause, kind, FIELD_STRING), .flags = FIELD_REQUIRED},
+    {FIELD(leak_cause, what, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(leak_cause, label, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(leak_cause, functions, FIELD_STRINGS), .flags = FIELD_REQUIRED},
+    {FIELD(leak_cause, environment, FIELD_STRING), .flags = FIELD_SPARSE},
+    {RATE("per_cycle", count.per_cycle)},
+    {RATE("scatter", count.scatter)},
+    {RATE("bytes_per_cycle", bytes.per_cycle)},
+    {RATE("bytes_scatter", bytes.scatter)},
+    {FIELD(leak_cause, cycles, FIELD_INT), .flags = FIELD_REQUIRED},
+    {FIELD(leak_cause, regular, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {0},
+};
+
+void *leak_cause_add(void *owner G_GNUC_UNUSED, GPtrArray *causes)
+{
+    return leak_causes_add(causes, NULL);
+}
+
 static const struct field baseline_fields[] = {
+    {FIELD(baseline, accepted, FIELD_LIST), .flags = FIELD_SPARSE, .members = leak_cause_fields,
+     .add = leak_cause_add},
     {FIELD(baseline, cycles_create_objects, FIELD_BOOL)},
     {FIELD(baseline, groups, FIELD_LIST), .members = group_summary_fields,
      .add = group_summary_add},
     {0},
 };
+
+/* In format 1, these names were free for a program's gauges. */
+static char *migrate_name(const struct json *json, const char *name)
+{
+    enum metric_id id = metric_id(name);
+    bool was_gauge =
+        json->format == 1 && (id == METRIC_MAPPED_BYTES || id == METRIC_ZOMBIE_PROCESSES);
+    return was_gauge ? metric_name_gauge(name) : g_strdup(name);
+}
 
 static bool read_metrics(const struct json *json, const cJSON *object, bool of_environment,
                          GTree *metrics, GError **error)
@@ -51,11 +85,13 @@ static bool read_metrics(const struct json *json, const cJSON *object, bool of_e
         return json_fail(json, object, error, "\"%s\" must be an object of metrics",
                          object->string);
     for (const cJSON *item = object->child; item; item = item->next) {
-        if (metric_depends_on_environment(item->string) != of_environment)
+        g_autofree char *name =
+            of_environment ? g_strdup(item->string) : migrate_name(json, item->string);
+        if (metric_depends_on_environment(name) != of_environment)
             return json_fail(json, item, error, "\"%s\" belongs under \"%s\"", item->string,
                              of_environment ? "metrics" : "environments");
         struct baseline_metric *metric = g_new0(struct baseline_metric, 1);
-        g_tree_insert(metrics, g_strdup(item->string), metric);
+        g_tree_insert(metrics, g_steal_pointer(&name), metric);
         if (!fields_check_keys(json, item, baseline_metric_fields, error) ||
             !fields_read(json, item, baseline_metric_fields, metric, error))
             return false;
@@ -68,9 +104,10 @@ static bool read_metrics(const struct json *json, const cJSON *object, bool of_e
 static bool read_baseline(const struct json *json, struct baseline *baseline, GError **error)
 {
     static const char *const keys[] = {
-        "format", "metrics", "environments", "cycles_create_objects", "groups", NULL,
+        "format", "metrics", "environments", "cycles_create_objects", "groups", "accepted", NULL,
     };
     const cJSON *root = json->root;
+    baseline->format = json->format;
     if (!cJSON_GetObjectItemCaseSensitive(root, "format"))
         return json_fail(json, root, error, "not a baseline: \"format\" is missing");
     for (const cJSON *item = root->child; item; item = item->next)
@@ -96,7 +133,8 @@ struct baseline *baseline_parse(const char *path, const GString *text, GError **
 {
     g_auto(json_scope) json = {0};
     struct baseline *baseline = baseline_create();
-    if (!json_parse(&json, path, text, error) || !read_baseline(&json, baseline, error))
+    if (!json_parse_up_to(&json, BASELINE_FORMAT, path, text, error) ||
+        !read_baseline(&json, baseline, error))
         g_clear_pointer(&baseline, baseline_destroy);
     return baseline;
 }
@@ -113,7 +151,7 @@ static cJSON *write_metrics(GTree *metrics)
 char *baseline_format(const struct baseline *baseline)
 {
     g_autoptr(cJSON) root = cJSON_CreateObject();
-    cJSON_AddNumberToObject(root, "format", JSON_FORMAT);
+    cJSON_AddNumberToObject(root, "format", baseline->format);
     cJSON_AddItemToObject(root, "metrics", write_metrics(baseline->metrics));
     cJSON *environments = cJSON_AddObjectToObject(root, "environments");
     for (GTreeNode *at = g_tree_node_first(baseline->environments); at; at = g_tree_node_next(at))
@@ -142,6 +180,7 @@ static bool edit_file(const char *path, baseline_edit_fn edit, void *data, GErro
         baseline = baseline_create();
     g_autoptr(GString) text = NULL;
     if (edit(baseline, data)) {
+        baseline->format = BASELINE_FORMAT;
         g_autofree char *formatted = baseline_format(baseline);
         text = g_string_new(formatted);
     }

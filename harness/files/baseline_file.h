@@ -9,6 +9,8 @@ enum { BASELINE_MAX_BYTES = 16 << 20 };
 /* Results hold these structs too. */
 extern const struct field baseline_metric_fields[];
 extern const struct field group_summary_fields[];
+extern const struct field leak_cause_fields[];
+void *leak_cause_add(void *owner, GPtrArray *causes);
 void *group_summary_add(void *owner, GPtrArray *groups);
 
 /* The caller owns what these return. NULL on failure. */

@@ -191,20 +191,27 @@ static const char *locate(const struct json *json, cJSON *item, const char *at, 
     return next_token(at);
 }
 
-static bool check_format(const struct json *json, GError **error)
+static bool check_format(struct json *json, int newest, GError **error)
 {
     const cJSON *item = cJSON_GetObjectItemCaseSensitive(json->root, "format");
-    int64_t format = JSON_FORMAT;
+    int64_t format = 1;
     if (item && (!json_get_int64(json, item, &format) || format < 1))
         return json_fail(json, item, error, "\"format\" must be a whole number from 1");
-    return format <= JSON_FORMAT ||
+    json->format = (int)MIN(format, newest);
+    return format <= newest ||
            json_fail(json, item, error,
                      "format %" G_GINT64_FORMAT " is newer than this plateau, which reads up to "
                      "format %d; upgrade plateau",
-                     format, JSON_FORMAT);
+                     format, newest);
 }
 
 bool json_parse(struct json *json, const char *path, const GString *text, GError **error)
+{
+    return json_parse_up_to(json, JSON_FORMAT, path, text, error);
+}
+
+bool json_parse_up_to(struct json *json, int newest_format, const char *path, const GString *text,
+                      GError **error)
 {
     size_t mark = strncmp(text->str, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     size_t length = text->len - mark;
@@ -222,7 +229,7 @@ bool json_parse(struct json *json, const char *path, const GString *text, GError
         return false;
     if (!cJSON_IsObject(json->root))
         return json_fail(json, json->root, error, "expected a JSON object, in braces");
-    return check_format(json, error);
+    return check_format(json, newest_format, error);
 }
 
 void json_finish(struct json *json)

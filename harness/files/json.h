@@ -9,7 +9,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 enum {
-    JSON_FORMAT = 1, /* The `format` that this release writes, and the newest that it reads. */
+    JSON_FORMAT = 1, /* The `format` of all files but baselines. */
     JSON_MAX_DEPTH = 64,
     JSON_MAX_VALUES = 16000000,
 };
@@ -17,12 +17,15 @@ enum {
 struct json {
     const char *path; /* Borrowed. */
     const char *text; /* Borrowed. */
-    cJSON *root;      /* An object. The `valueint` of each item is where it starts in `text`. */
+    int format;
+    cJSON *root; /* An object. The `valueint` of each item is where it starts in `text`. */
 };
 
 /* Refuses what cJSON would let through, such as a duplicate key, and a newer `format`. Call
  * json_finish whatever the outcome. Not thread-safe, as cJSON's parser is not. */
 bool json_parse(struct json *json, const char *path, const GString *text, GError **error);
+bool json_parse_up_to(struct json *json, int newest_format, const char *path, const GString *text,
+                      GError **error);
 void json_finish(struct json *json);
 typedef struct json json_scope;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(json_scope, json_finish)

@@ -49,6 +49,7 @@ static const struct field finding_fields[] = {
     {FIELD(finding, per_cycle, FIELD_DOUBLE)},
     {FIELD(finding, bytes_per_cycle, FIELD_DOUBLE)},
     {FIELD(finding, since_cycle, FIELD_INT)},
+    {FIELD(finding, decided_by, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(finding, count_change, FIELD_INT64)},
     {FIELD(finding, bytes_change, FIELD_INT64)},
     {FIELD(finding, what, FIELD_STRING), .flags = FIELD_REQUIRED},
@@ -138,6 +139,8 @@ static const struct field fault_fields[] = {
 static const struct field tail_fields[] = {
     {FIELD(result, findings, FIELD_LIST), .members = finding_fields, .add = add_finding},
     {FIELD(result, groups, FIELD_LIST), .members = group_summary_fields, .add = group_summary_add},
+    {FIELD(result, causes, FIELD_LIST), .flags = FIELD_SPARSE, .members = leak_cause_fields,
+     .add = leak_cause_add},
     {FIELD(result, ignored, FIELD_STRINGS)},
     {FIELD(result, notices, FIELD_STRINGS)},
     {0},
@@ -268,7 +271,8 @@ bool result_read(const struct json *json, const cJSON *object, struct result *re
     if (result->verdict == VERDICT_ERROR && !result->error)
         result->error = g_strdup("the result gives no cause");
     FOR_EACH (struct finding, finding, result->findings)
-        if (finding->verdict != VERDICT_REGRESSION)
+        if (finding->verdict == VERDICT_ERROR ||
+            (finding->verdict == VERDICT_PASS && result->verdict == VERDICT_LEAK))
             finding->verdict = VERDICT_LEAK;
 
     const cJSON *metrics = fields_require(json, object, "metrics", cJSON_Object, error);

@@ -190,8 +190,16 @@ static bool set_env(struct settings *settings, const cJSON *object, GError **err
 
 static bool set_cycles(struct settings *settings, const cJSON *value, GError **error)
 {
+    settings->workload->max_cycles = 0;
     return read_count(value, WORKLOAD_MIN_CYCLES, WORKLOAD_MAX_CYCLES, &settings->workload->cycles,
                       error);
+}
+
+static bool set_max_cycles(struct settings *settings, const cJSON *value, GError **error)
+{
+    settings->workload->cycles = 0;
+    return read_count(value, WORKLOAD_MIN_CYCLES, WORKLOAD_MAX_CYCLES,
+                      &settings->workload->max_cycles, error);
 }
 
 static bool set_mark(struct settings *settings, const cJSON *value, GError **error)
@@ -263,7 +271,8 @@ static bool set_ignore(struct settings *settings, const cJSON *list, GError **er
 static const struct key {
     const char *name;
     bool (*set)(struct settings *settings, const cJSON *value, GError **error); /* May be NULL. */
-    bool ends_cycles; /* One of these replaces another. */
+    bool ends_cycles;   /* One of these replaces another. */
+    bool counts_cycles; /* Likewise. */
 } keys[] = {
     {"script", .set = set_script},
     {"params", .set = set_params},
@@ -271,7 +280,8 @@ static const struct key {
     {"command", .set = set_command},
     {"cwd", .set = set_cwd},
     {"env", .set = set_env},
-    {"cycles", .set = set_cycles},
+    {"cycles", .set = set_cycles, .counts_cycles = true},
+    {"max-cycles", .set = set_max_cycles, .counts_cycles = true},
     {"mark", .set = set_mark, .ends_cycles = true},
     {"mark-frames", .set = set_mark_frames, .ends_cycles = true},
     {"drive", .set = set_drive, .ends_cycles = true},
@@ -316,7 +326,7 @@ bool settings_apply(struct settings *settings, const cJSON *object, const struct
                     GError **error)
 {
     bool seen[G_N_ELEMENTS(keys)] = {0};
-    bool cycles_end = false;
+    bool cycles_end = false, cycles_counted = false;
     for (const cJSON *value = object->child; value; value = value->next) {
         const struct key *key = find_key(value->string);
         if (!key)
@@ -325,6 +335,12 @@ bool settings_apply(struct settings *settings, const cJSON *object, const struct
             return fail_key(json, value, "is a duplicate key", error);
         seen[key - keys] = true;
 
+        if (key->counts_cycles && cycles_counted)
+            return fail_key(json, value,
+                            "is a second count of cycles; choose cycles for an exact one, or "
+                            "max-cycles to go on while in doubt",
+                            error);
+        cycles_counted |= key->counts_cycles;
         if (key->ends_cycles) {
             if (cycles_end)
                 return fail_key(json, value,

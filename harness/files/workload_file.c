@@ -44,7 +44,8 @@ static bool check_param_names(const struct json *json, const cJSON *options, GEr
 static char **engine_command(const struct settings *settings, const char *engine_path)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *cycles = g_strdup_printf("%d", settings->workload->cycles);
+    g_autofree char *cycles =
+        g_strdup_printf("%d", MAX(settings->workload->cycles, settings->workload->max_cycles));
     g_strv_builder_add_many(words, engine_path, "--cycles", cycles, NULL);
     if (settings->backend)
         g_strv_builder_add_many(words, "--backend", settings->backend, NULL);
@@ -74,8 +75,8 @@ static bool convert_script(struct settings *settings, const struct json *json,
         return json_fail(json, item, error, "cannot read the script %s: %s", script,
                          g_strerror(errno));
 
-    if (workload->cycles == 0)
-        workload->cycles = WORKLOAD_DEFAULT_CYCLES;
+    if (!workload->cycles && !workload->max_cycles)
+        workload->max_cycles = WORKLOAD_DEFAULT_MAX_CYCLES;
     /* The engine's own heap returns to the byte, so any growth there is a leak. */
     const char *heap = metric_infos[METRIC_HEAP_BYTES].name;
     if (!g_hash_table_contains(workload->allow, heap))

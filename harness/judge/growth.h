@@ -1,31 +1,36 @@
-/* growth.h: whether the floor of a series is still rising at its end, and how fast. */
+/* growth.h: the rule that tells a leak from garbage, caches and steps. docs/metrics.md gives it in
+ * words. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "judge/cohorts.h"
 
-enum series_type {
-    SERIES_EXACT, /* Counts, and nominal bytes. */
-    SERIES_GROUP, /* Exact, and with one cause: an early rise is evidence about a late one. */
-    SERIES_NOISY, /* RSS, the heap, and gauges of bytes. */
-};
+/* Survivors are beyond chance once their ages add up to this many of the longest lives. */
+enum { TELLING_LIVES = 4 };
 
 struct growth {
-    double rate;      /* Per cycle; 0 when the floor is not rising. */
-    double sure_rate; /* What is left of it without a single step and the series' own swings. */
-    bool regular;     /* The steps repeat, so the rate is exact. */
-    bool falls;       /* It drops somewhere in the second half. */
-    int late_rises;   /* Of the floor, after warm-up. */
-    int since;        /* The cycle, from 1, in which the rise began. */
+    double rate;    /* Per cycle. 0: no leak. */
+    double doubt;   /* Where there is no leak: the rate that a longer run might yet show. */
+    double scatter; /* The standard deviation of what one cycle leaves. */
+    bool regular;   /* What the cycles leave repeats, so the rate is exact. */
+    bool steady;    /* Each of the late cycles left something. */
+    bool by_total;  /* No lifetimes were used. */
+    bool blind;     /* Too few cycles are old enough to tell. */
+    bool doubling;
+
+    int since; /* The cycle, from 1, in which it began. */
+    int left,
+        judged;   /* From then on: the cycles that left something, of those old enough to tell. */
+    int measured; /* How many cycles the rate was taken over. */
+    int longest_life, longest_later_life; /* As in struct cohorts. */
+    bool any_freed;
+    int64_t summed_ages; /* Of the cycles that left something. */
 };
 
-/* Needs at least six samples. Linear in their number. */
-struct growth growth_measure(const int64_t *samples, int count, enum series_type type);
-
-/* The index of the last sample that warm-up may reach: 60% of the run. */
-int growth_settled_index(int count);
-/* The index at which the window for rates begins: the last N/2+1 samples, and at least six. */
-int growth_window_index(int count);
-/* Whether the steps in that window repeat. If so, `rate` is set to their mean, which may be
- * negative. */
-bool growth_is_regular(const int64_t *samples, int count, double *rate);
+/* Needs at least six cycles. */
+struct growth growth_measure(const struct history *history);
+/* The same for a series that has no objects. */
+struct growth growth_of_series(const int64_t *samples, int count);
+/* "24 of 24 cycles left one behind, and none was ever freed". The caller frees it. */
+char *growth_describe(const struct growth *growth);
+/* The length after which the values repeat, or 0 unless they go through it twice. */
+int growth_period(const int64_t *values, int count);

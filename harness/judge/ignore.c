@@ -79,8 +79,8 @@ static void subtract_from_rss(struct result *result, GArray *allocated_rss, int 
 {
     const double overhead = 1.5;
     const struct metric_result *rss = result_metric(result, METRIC_RSS_BYTES);
-    double own = growth_measure((const int64_t *)rss->samples->data, cycles, SERIES_NOISY).rate;
-    double ignored = growth_measure(ignored_bytes, cycles, SERIES_GROUP).rate;
+    double own = growth_of_series((const int64_t *)rss->samples->data, cycles).rate;
+    double ignored = growth_of_series(ignored_bytes, cycles).rate;
     double share = ignored > 0 ? MIN(own / ignored, overhead) : 0;
     for (int i = result->cycles - 1; i >= 0; i--) {
         ignored_bytes[i] = (int64_t)(share * (double)(ignored_bytes[i] - ignored_bytes[0]));

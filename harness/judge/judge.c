@@ -1,88 +1,137 @@
-/* judge.c: finds each metric's growth, from its own series and from its groups'. */
+/* judge.c: gives each metric the growth of its leaks or, if it has no objects, of its series. */
 #include "judge/judge.h"
 
+#include "judge/accepted.h"
 #include "judge/ignore.h"
-#include "judge/resident.h"
 #include "judge/terms.h"
+#include "judge/tolerance.h"
+#include "model/cycles.h"
 #include "model/each.h"
-#include "model/metric.h"
 
-static const struct growth *share_of(const struct leak *leak, const char *metric)
+struct trial {
+    const struct recording *recording;
+    const struct workload *workload;
+    const struct baseline *baseline;
+    struct judgement *judgement;
+    GArray *allocated_rss;
+    GPtrArray *series_notices; /* What decided for the metrics that have no objects. */
+    double gone_bytes;         /* Per cycle, of accepted leaks that have been fixed. */
+    bool suspects;
+};
+
+static struct growth growth_of_objects(const struct leaks *leaks, enum metric_id metric)
 {
-    enum measure measure = kind_feeds(leak->kind, metric_id(metric));
-    return measure == MEASURE_COUNT ? &leak->count : measure == MEASURE_BYTES ? &leak->bytes : NULL;
+    struct growth total = {0};
+    FOR_EACH (struct leak, leak, leaks->list)
+        total.rate += leak_rate(leak, metric);
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        enum measure measure = kind_feeds(kind, metric);
+        if (measure)
+            total.doubt = MAX(total.doubt, measure == MEASURE_COUNT ? leaks->doubted_count[kind]
+                                                                    : leaks->doubted_bytes[kind]);
+    }
+    return total;
 }
 
-/* The groups know better than their sum, in which something else may shrink, or two single steps
- * may look like a trend. But where the sum is regular, it has the exact rate. */
-static struct growth combine(struct growth total, const GPtrArray *leaks, const char *metric)
+static struct growth capped(struct growth growth, struct growth cap)
 {
-    struct growth groups = {0};
-    double regular_rate = 0;
-    FOR_EACH (struct leak, leak, leaks) {
-        const struct growth *share = share_of(leak, metric);
-        if (share) {
-            groups.rate += share->rate;
-            groups.sure_rate += share->sure_rate;
-            regular_rate += share->regular ? share->rate : 0;
-        }
-    }
-    /* Sums of fractions such as thirds differ in their last bits. */
-    return total.regular && total.rate > 0 && total.rate * (1 + 1e-9) >= regular_rate ? total
-                                                                                      : groups;
+    growth.doubt = MIN(MAX(growth.rate, growth.doubt), MAX(cap.rate, cap.doubt));
+    growth.rate = MIN(growth.rate, cap.rate);
+    return growth;
 }
 
-/* A real heap has hundreds of small groups that wander, so only large, clear leaks add to its
- * sum. */
-static struct growth combine_heap(struct growth total, const GPtrArray *leaks)
+/* RSS without the objects that come and go, whose lifetimes have already cleared them. */
+static struct growth growth_beside_objects(const struct trial *trial, const int64_t *rss)
 {
-    enum { LARGE_BYTES = 4 << 10 };
-    struct growth groups = {0};
-    FOR_EACH (struct leak, leak, leaks) {
-        if (leak->kind == KIND_HEAP && !leak->bytes.falls && leak->bytes.sure_rate >= LARGE_BYTES) {
-            groups.rate += leak->bytes.rate;
-            groups.sure_rate += leak->bytes.sure_rate;
-        }
-    }
-    return groups.sure_rate > total.sure_rate ? groups : total;
+    int cycles = trial->recording->usable_cycles;
+    g_autofree int64_t *counts = g_new0(int64_t, cycles), *rest = g_new0(int64_t, cycles);
+    FOR_EACH (struct group, group, trial->recording->groups)
+        if (!g_hash_table_contains(trial->judgement->ignored, group) &&
+            !g_hash_table_contains(trial->judgement->leaks.by_group, group))
+            group_accumulate(group, cycles, counts, rest);
+    for (int i = 0; i < cycles; i++)
+        rest[i] = rss[i] - rest[i];
+    return growth_of_series(rest, cycles);
+}
+
+/* A driver's large blocks turn resident bit by bit, so RSS can creep with nothing allocated. Unless
+ * it rises in every cycle, it has to rise with what is allocated. */
+static struct growth growth_of_rss(const struct trial *trial, const int64_t *rss)
+{
+    int cycles = trial->recording->usable_cycles, half = cycles / 2;
+    struct growth growth = growth_of_series(rss, cycles);
+    if (growth.steady && !growth.any_freed)
+        return growth;
+    const int64_t *allocated = (const int64_t *)trial->allocated_rss->data;
+    double rise = (double)MAX(rss[cycles - 1] - rss[half - 1], 0) / (cycles - half);
+    growth = capped(growth_of_series(allocated, cycles), (struct growth){.rate = rise});
+    if (growth.rate == 0 && growth.doubt == 0)
+        return growth;
+    /* Not all of an object is resident, so what is left is only good for a rough check. */
+    struct growth rest = growth_beside_objects(trial, allocated);
+    return rest.rate * 2 < growth.rate || growth.rate == 0 ? capped(growth, rest) : growth;
 }
 
 static void summarise(struct metric_result *metric, int cycles)
 {
     const int64_t *samples = (const void *)metric->samples->data;
     int64_t highest = metric->level = samples[cycles - 1];
-    for (int i = growth_settled_index(cycles); i < cycles; i++) {
+    for (int i = cycles_of_warm_up(cycles) - 1; i < cycles; i++) {
         metric->level = MIN(metric->level, samples[i]);
         highest = MAX(highest, samples[i]);
     }
     metric->spread = highest - metric->level;
+    metric->teardown_samples = (int)metric->samples->len - cycles;
 }
 
-static void judge_metric(struct metric_result *metric, const struct recording *recording,
-                         const GArray *allocated_rss, const GPtrArray *leaks,
-                         const struct workload *workload, const struct baseline *baseline)
+static void judge_metric(struct trial *trial, struct metric_result *metric)
 {
     const int64_t *samples = (const void *)metric->samples->data;
-    int cycles = recording->usable_cycles;
-    struct growth growth;
-    if (metric->info->source == SOURCE_GPU || metric->info->source == SOURCE_TRACKED)
-        growth = combine(growth_measure(samples, cycles, SERIES_EXACT), leaks, metric->name);
-    else if (metric_id(metric->name) == METRIC_HEAP_BYTES)
-        growth = combine_heap(growth_measure(samples, cycles, SERIES_NOISY), leaks);
-    else if (metric->info->source == SOURCE_RESIDENT)
-        growth = resident_growth(samples, (const void *)allocated_rss->data, cycles);
-    else
-        growth = growth_measure(samples, cycles,
-                                metric_is_bytes(metric->name) ? SERIES_NOISY : SERIES_EXACT);
-
+    int cycles = trial->recording->usable_cycles;
+    enum metric_id id = metric_id(metric->name);
+    enum metric_source source = metric->info->source;
+    struct growth growth = source == SOURCE_GAUGE ? growth_of_series(samples, cycles)
+                           : source == SOURCE_RESIDENT
+                               ? growth_of_rss(trial, samples)
+                               : growth_of_objects(&trial->judgement->leaks, id);
     summarise(metric, cycles);
-    metric->teardown_samples = (int)metric->samples->len - recording->usable_cycles;
-    metric->allowance =
-        judge_allowance(metric, recording->measured->environment, workload, baseline);
-    metric->verdict = growth.sure_rate > metric->allowance ? VERDICT_LEAK : VERDICT_PASS;
-    metric->per_cycle = (growth.rate > metric->allowance) == (metric->verdict == VERDICT_LEAK)
-                            ? growth.rate
-                            : growth.sure_rate;
+    metric->per_cycle = growth.rate;
+    struct acceptance acceptance = {.gone_bytes = trial->gone_bytes};
+    FOR_EACH (struct leak, leak, trial->judgement->leaks.list)
+        acceptance.rate += leak_accepted_rate(leak, id);
+    metric->allowance = judge_allowance(metric, trial->recording->measured->environment,
+                                        trial->workload, trial->baseline, acceptance);
+    bool leaks = growth.rate > metric->allowance;
+    metric->verdict = leaks ? VERDICT_LEAK : VERDICT_PASS;
+
+    if (leaks && (source == SOURCE_GAUGE || source == SOURCE_RESIDENT)) {
+        g_autofree char *evidence = growth_describe(&growth);
+        g_ptr_array_add(trial->series_notices,
+                        g_strdup_printf("In %s, %s.", metric->name, evidence));
+    }
+    double alarming = metric->info->terms->alarming;
+    trial->suspects |=
+        leaks || growth.doubt > MAX(metric->allowance, tolerance_default_allowance(metric));
+    trial->judgement->proven |=
+        leaks && alarming > 0 && (growth.rate - acceptance.rate) * cycles >= alarming;
+}
+
+/* No cache is dropped while full, or tries to delete what it keeps. */
+static void weigh_leaks(const struct trial *trial)
+{
+    struct judgement *judgement = trial->judgement;
+    bool has_objects = false;
+    FOR_EACH (struct leak, leak, judgement->leaks.list) {
+        if (!leak_fails(leak, judgement->result))
+            continue;
+        const struct group *group = leak->groups->pdata[0];
+        judgement->proven |= leak->missed_delete || group->dropped_by;
+        has_objects = true;
+    }
+    /* Otherwise the findings say what decided. */
+    if (!has_objects)
+        FOR_EACH (char, notice, trial->series_notices)
+            result_add_notice(judgement->result, "%s", notice);
 }
 
 void judgement_init(struct judgement *judgement, const struct recording *recording,
@@ -91,26 +140,35 @@ void judgement_init(struct judgement *judgement, const struct recording *recordi
 {
     struct result *result = result_copy(recording->measured);
     bool failed = result->verdict == VERDICT_ERROR;
-    g_autoptr(GArray) allocated_rss = g_array_copy(recording->allocated_rss);
     *judgement = (struct judgement){result, .ignored = g_hash_table_new(NULL, NULL)};
+    g_autoptr(GArray) allocated_rss = g_array_copy(recording->allocated_rss);
+    g_autoptr(GPtrArray) series_notices = g_ptr_array_new_with_free_func(g_free);
+    struct trial trial = {recording, workload,      baseline,
+                          judgement, allocated_rss, .series_notices = series_notices};
     if (!failed && workload->ignore->len > 0)
         ignore_apply(judgement, allocated_rss, recording, workload, stacks);
-    judgement->leaks = failed ? g_ptr_array_new() : leaks_find(recording, judgement->ignored);
+    leaks_init(&judgement->leaks, recording, judgement->ignored);
+    trial.gone_bytes = accepted_apply(&judgement->leaks, baseline, stacks);
 
     FOR_EACH (struct metric_result, metric, result->metrics) {
         metric->verdict = VERDICT_ERROR;
         for (guint i = 0; i < metric->peaks->len; i++)
             metric->peak = MAX(metric->peak, g_array_index(metric->peaks, int64_t, i));
         if (!failed && !metric->unmeasured)
-            judge_metric(metric, recording, allocated_rss, judgement->leaks, workload, baseline);
+            judge_metric(&trial, metric);
     }
-    if (!failed)
-        judge_compare(result, workload, baseline);
+    if (failed)
+        return;
+    weigh_leaks(&trial);
+    judge_compare(result, workload, baseline);
+    if (workload->name)
+        accepted_list_causes(result, &judgement->leaks, stacks);
+    judgement->in_doubt = trial.suspects && !judgement->proven;
 }
 
 void judgement_finish(struct judgement *judgement)
 {
     result_destroy(judgement->result);
-    g_ptr_array_unref(judgement->leaks);
+    leaks_finish(&judgement->leaks);
     g_hash_table_unref(judgement->ignored);
 }

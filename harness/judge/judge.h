@@ -6,8 +6,10 @@
 
 struct judgement {
     struct result *result; /* With every verdict and figure, but no findings. */
-    GPtrArray *leaks;      /* Of struct leak, whether or not an allowance covers them. */
+    struct leaks leaks;    /* Whether or not an allowance covers them. */
     GHashTable *ignored;   /* The groups that --ignore names. */
+    bool proven;           /* A leak is beyond doubt, or too large to be harmless whatever it is. */
+    bool in_doubt;         /* A longer run might change the verdict. */
 };
 
 /* A failed run gets only its peaks. `baseline` may be NULL. The judgement borrows from the

@@ -1,26 +1,206 @@
 /* leaks.c: see leaks.h.
  *
- * Groups are judged alone, then what is left of each site, then what is left of each kind. So a
- * leak of textures that all differ in size is found, and is still told from garbage at the same
- * site. */
+ * A cause is a stack. The stacks of one kind or, on the heap, of one caller are a family, in which
+ * the objects of one may replace those of another. What no stack accounts for is judged together.
+ */
 #include "judge/leaks.h"
 
+#include "model/cycles.h"
 #include "model/each.h"
+
+/* A few things that each start late, at different stacks, have nothing to do with each other. */
+enum { TELLING_CYCLES = 5 };
 
 struct search {
     const struct recording *recording;
-    GHashTable *ignored;
-    GPtrArray *leaks;
-    int cycles;
-    int64_t *counts, *bytes;      /* Room for one series. */
-    bool count_rises, bytes_rise; /* In the kind as a whole. */
+    struct leaks *leaks;
 };
 
 struct group_change leaks_gain(const struct recording *recording, const struct group *group)
 {
-    struct group_change start = group_as_of(group, growth_window_index(recording->usable_cycles));
-    struct group_change end = group_as_of(group, recording->usable_cycles - 1);
+    int cycles = recording->usable_cycles;
+    struct group_change start = group_as_of(group, cycles_of_warm_up(cycles) - 1);
+    struct group_change end = group_as_of(group, cycles - 1);
     return (struct group_change){0, end.count - start.count, end.bytes - start.bytes};
+}
+
+static int compare_amounts(struct group_change a, struct group_change b)
+{
+    if (a.bytes != b.bytes)
+        return a.bytes < b.bytes ? 1 : -1;
+    return (a.count < b.count) - (a.count > b.count);
+}
+
+static int compare_gains(const void *first, const void *second, void *data)
+{
+    const struct recording *recording = data;
+    const struct group *a = *(struct group *const *)first, *b = *(struct group *const *)second;
+    int order = compare_amounts(leaks_gain(recording, a), leaks_gain(recording, b));
+    int last = recording->usable_cycles - 1;
+    return order ? order : compare_amounts(group_as_of(a, last), group_as_of(b, last));
+}
+
+void leaks_sort_by_gain(const struct recording *recording, GPtrArray *groups)
+{
+    g_ptr_array_sort_with_data(groups, compare_gains, (void *)recording);
+}
+
+static bool piles_up(const struct leak *leak)
+{
+    return leak->count.rate > 0 || leak->bytes.rate > 0;
+}
+
+static void add_leak(struct search *search, struct leak leak, const GPtrArray *groups)
+{
+    leak.groups = g_ptr_array_new();
+    FOR_EACH (struct group, group, groups) {
+        struct group_change gain = leaks_gain(search->recording, group);
+        if (gain.count > 0 || gain.bytes > 0)
+            g_ptr_array_add(leak.groups, group);
+    }
+    if (leak.groups->len == 0)
+        g_ptr_array_extend(leak.groups, (GPtrArray *)groups, NULL, NULL);
+    leaks_sort_by_gain(search->recording, leak.groups);
+    struct leak *added = g_memdup2(&leak, sizeof(leak));
+    g_ptr_array_add(search->leaks->list, added);
+    FOR_EACH (struct group, group, added->groups)
+        g_hash_table_insert(search->leaks->by_group, group, added);
+}
+
+static void add_doubt(struct search *search, const struct leak *leak)
+{
+    double *count = &search->leaks->doubted_count[leak->kind];
+    double *bytes = &search->leaks->doubted_bytes[leak->kind];
+    *count = MAX(*count, MAX(leak->count.rate, leak->count.doubt));
+    *bytes = MAX(*bytes, MAX(leak->bytes.rate, leak->bytes.doubt));
+}
+
+/* A cache's entries come and go, so a part of them may happen to have lost none. */
+static bool stands_out(const struct leak *part, const struct leak *whole)
+{
+    if (part->count.rate == 0 || part->count.doubling)
+        return piles_up(part);
+    return whole->count.rate > 0 ||
+           (!whole->is_level &&
+            part->count.summed_ages >= TELLING_LIVES * (int64_t)whole->longest_life);
+}
+
+static bool changes_after_start_up(const struct search *search, const GPtrArray *groups)
+{
+    FOR_EACH (struct group, group, groups)
+        if (group_as_of(group, search->recording->usable_cycles - 1).cycle > 0)
+            return true;
+    return false;
+}
+
+/* Takes out each size or label that leaks at a rate of its own. Returns whether the rest leaks. */
+static bool search_stack(struct search *search, GPtrArray *stack, const struct leak *family,
+                         int start)
+{
+    if (!changes_after_start_up(search, stack))
+        return false;
+    struct leak whole = leak_measure(search->recording, stack, start);
+    g_autoptr(GPtrArray) all = g_ptr_array_copy(stack, NULL, NULL), alone = g_ptr_array_new();
+    if (all->len > 1 && whole.kind != KIND_HEAP) {
+        g_ptr_array_set_size(stack, 0);
+        FOR_EACH (struct group, group, all) {
+            g_ptr_array_set_size(alone, 0);
+            g_ptr_array_add(alone, group);
+            struct leak leak = group->changes->len > 2
+                                   ? leak_measure(search->recording, alone, start)
+                                   : (struct leak){0};
+            if (leak.count.regular && (leak.count.steady || whole.count.rate > 0) &&
+                stands_out(&leak, &whole) && stands_out(&leak, family))
+                add_leak(search, leak, alone);
+            else
+                g_ptr_array_add(stack, group);
+        }
+    }
+    struct leak rest =
+        stack->len == all->len ? whole : leak_measure(search->recording, stack, start);
+    if (!stands_out(&rest, family)) {
+        add_doubt(search, &rest);
+        return false;
+    }
+    add_leak(search, rest, stack);
+    return true;
+}
+
+static guint hash_stack(const void *key)
+{
+    const struct group *group = key;
+    return g_direct_hash(group->site) * 31 + g_direct_hash(group->script);
+}
+
+static gboolean same_stack(const void *first, const void *second)
+{
+    const struct group *a = first, *b = second;
+    return a->site == b->site && a->script == b->script;
+}
+
+static guint hash_family(const void *key)
+{
+    const struct group *group = key;
+    return g_direct_hash(group->caller) * 31 + group->kind;
+}
+
+static gboolean same_family(const void *first, const void *second)
+{
+    const struct group *a = first, *b = second;
+    return a->kind == b->kind && a->caller == b->caller;
+}
+
+/* An array of arrays, each of groups that are the same in that respect. */
+static GPtrArray *divide(const GPtrArray *groups, GHashFunc hash, GEqualFunc same)
+{
+    GPtrArray *parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) known = g_hash_table_new(hash, same);
+    FOR_EACH (struct group, group, groups) {
+        GPtrArray *part = g_hash_table_lookup(known, group);
+        if (!part) {
+            g_ptr_array_add(parts, part = g_ptr_array_new());
+            g_hash_table_insert(known, group, part);
+        }
+        g_ptr_array_add(part, group);
+    }
+    return parts;
+}
+
+/* A caller's blocks get whole stacks only once it has grown. */
+static int first_cycle_with_stacks(const GPtrArray *family)
+{
+    int first = INT_MAX;
+    FOR_EACH (struct group, group, family)
+        if (group->caller && group->site != group->caller && group->changes->len > 0)
+            first = MIN(first, g_array_index(group->changes, struct group_change, 0).cycle);
+    return first == INT_MAX ? 0 : first;
+}
+
+static void search_family(struct search *search, GPtrArray *family)
+{
+    if (!changes_after_start_up(search, family))
+        return;
+    struct leak whole = leak_measure(search->recording, family, 0);
+    g_autoptr(GPtrArray) stacks = divide(family, hash_stack, same_stack);
+    int start = first_cycle_with_stacks(family);
+    /* With only one whole stack, the caller's earlier blocks came that way too. */
+    if (start > 0 && stacks->len <= 2) {
+        if (!search_stack(search, family, &whole, 0))
+            add_doubt(search, &whole);
+        return;
+    }
+
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    FOR_EACH (GPtrArray, stack, stacks)
+        if (!search_stack(search, stack, &whole, start))
+            g_ptr_array_extend(others, stack, NULL, NULL);
+    struct leak rest =
+        others->len == family->len ? whole : leak_measure(search->recording, others, 0);
+    if (rest.count.left >= MIN(TELLING_CYCLES, search->recording->usable_cycles - 1) ||
+        (rest.count.rate == 0 && rest.bytes.steady))
+        add_leak(search, rest, others);
+    else
+        add_doubt(search, &rest);
 }
 
 static void destroy_leak(void *data)
@@ -30,193 +210,40 @@ static void destroy_leak(void *data)
     g_free(leak);
 }
 
-static void sum(struct search *search, struct group *const *groups, guint count)
+/* Numbers coincide, so a delete counts only if it misses about as often as the objects leak. */
+static void find_missed_deletes(struct leaks *leaks, const struct recording *recording)
 {
-    memset(search->counts, 0, search->cycles * sizeof(int64_t));
-    memset(search->bytes, 0, search->cycles * sizeof(int64_t));
-    for (guint i = 0; i < count; i++)
-        group_accumulate(groups[i], search->cycles, search->counts, search->bytes);
-}
-
-static bool changes_late(const struct search *search, const struct group *group)
-{
-    return group_as_of(group, search->cycles - 1).cycle > growth_window_index(search->cycles);
-}
-
-static int compare_gains(const void *first, const void *second, void *recording)
-{
-    struct group_change a = leaks_gain(recording, *(struct group *const *)first);
-    struct group_change b = leaks_gain(recording, *(struct group *const *)second);
-    if (a.bytes != b.bytes)
-        return a.bytes < b.bytes ? 1 : -1;
-    return (a.count < b.count) - (a.count > b.count);
-}
-
-void leaks_sort_by_gain(const struct recording *recording, GPtrArray *groups)
-{
-    g_ptr_array_sort_with_data(groups, compare_gains, (void *)recording);
-}
-
-static bool is_beyond_chance(const struct search *search, const struct growth *growth)
-{
-    return growth->regular &&
-           growth->late_rises == search->cycles - 1 - growth_settled_index(search->cycles);
-}
-
-/* The entries of a full cache come and go at random, so any one group of them may happen to rise.
- * Unless it does in every cycle, it counts only where the kind as a whole rises too. */
-static bool judge_objects(const struct search *search, struct leak *leak)
-{
-    const struct growth *count = &leak->count, *bytes = &leak->bytes;
-    if (count->sure_rate > 0)
-        return is_beyond_chance(search, count) || search->count_rises;
-    leak->count = (struct growth){0};
-    return bytes->sure_rate > 0 &&
-           (is_beyond_chance(search, bytes) || (search->bytes_rise && !bytes->falls));
-}
-
-/* Heap that is given back now and then is judged as noise is, and heap that never is, as objects
- * are. */
-static bool judge_heap(const struct search *search, struct leak *leak, enum series_type type)
-{
-    if (leak->bytes.falls || type != SERIES_GROUP)
-        leak->bytes = growth_measure(search->bytes, search->cycles, SERIES_NOISY);
-    return leak->bytes.sure_rate > 0;
-}
-
-static bool measure(struct search *search, struct group *const *groups, guint count,
-                    enum series_type type, struct leak *leak)
-{
-    if (count == 0 ||
-        (count == 1 && (groups[0]->changes->len < 2 || !changes_late(search, groups[0]))))
-        return false;
-    sum(search, groups, count);
-    *leak = (struct leak){
-        .kind = groups[0]->kind,
-        .count = growth_measure(search->counts, search->cycles, type),
-        .bytes = growth_measure(search->bytes, search->cycles, type),
-    };
-    return leak->kind == KIND_HEAP ? judge_heap(search, leak, type) : judge_objects(search, leak);
-}
-
-static bool try_groups(struct search *search, struct group *const *groups, guint count,
-                       enum series_type type)
-{
-    struct leak leak;
-    if (!measure(search, groups, count, type, &leak))
-        return false;
-    leak.groups = g_ptr_array_sized_new(count);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(leak.groups, groups[i]);
-    leaks_sort_by_gain(search->recording, leak.groups);
-    g_ptr_array_add(search->leaks, g_memdup2(&leak, sizeof(leak)));
-    return true;
-}
-
-static const struct site *origin(const struct group *group)
-{
-    return group->caller ? group->caller : group->site;
-}
-
-static guint hash_origin(const void *key)
-{
-    const struct group *group = key;
-    return g_direct_hash(origin(group)) * 31 + g_direct_hash(group->script);
-}
-
-static gboolean same_origin(const void *first, const void *second)
-{
-    const struct group *a = first, *b = second;
-    return origin(a) == origin(b) && a->script == b->script;
-}
-
-/* The kind's groups, as an array for each site that changes in the second half. */
-static GPtrArray *collect_sites(const struct search *search, enum kind kind)
-{
-    GPtrArray *sites = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_origin = g_hash_table_new(hash_origin, same_origin);
-    FOR_EACH (struct group, group, search->recording->groups) {
-        if (group->kind == kind && changes_late(search, group) &&
-            !g_hash_table_contains(by_origin, group)) {
-            g_ptr_array_add(sites, g_ptr_array_new());
-            g_hash_table_insert(by_origin, group, sites->pdata[sites->len - 1]);
-        }
+    FOR_EACH (struct group, mistake, recording->groups) {
+        struct leak *leak = mistake->kind == KIND_MISTAKE
+                                ? g_hash_table_lookup(leaks->by_group, mistake->held)
+                                : NULL;
+        int64_t missed = leak ? leaks_gain(recording, mistake).count : 0;
+        if (missed > 0 && mistake->name &&
+            missed * 2 > leaks_gain(recording, mistake->held).count &&
+            (!leak->missed_delete || missed > leaks_gain(recording, leak->missed_delete).count))
+            leak->missed_delete = mistake;
     }
-    FOR_EACH (struct group, group, search->recording->groups) {
-        GPtrArray *site = group->kind == kind ? g_hash_table_lookup(by_origin, group) : NULL;
-        if (site && !g_hash_table_contains(search->ignored, group))
-            g_ptr_array_add(site, group);
-    }
-    return sites;
 }
 
-static bool rises_late(const struct search *search, const struct group *group)
+void leaks_init(struct leaks *leaks, const struct recording *recording, GHashTable *ignored)
 {
-    struct group_change before = {0};
-    for (guint i = 0; i < group->changes->len; i++) {
-        struct group_change change = g_array_index(group->changes, struct group_change, i);
-        if (change.cycle > growth_window_index(search->cycles) &&
-            (change.count > before.count || change.bytes > before.bytes))
-            return true;
-        before = change;
-    }
-    return false;
+    *leaks = (struct leaks){.list = g_ptr_array_new_with_free_func(destroy_leak),
+                            .by_group = g_hash_table_new(NULL, NULL)};
+    if (recording->measured->verdict == VERDICT_ERROR)
+        return;
+    struct search search = {recording, leaks};
+    g_autoptr(GPtrArray) groups = g_ptr_array_new();
+    FOR_EACH (struct group, group, recording->groups)
+        if (kind_metric(group->kind) && !g_hash_table_contains(ignored, group))
+            g_ptr_array_add(groups, group);
+    g_autoptr(GPtrArray) families = divide(groups, hash_family, same_family);
+    FOR_EACH (GPtrArray, family, families)
+        search_family(&search, family);
+    find_missed_deletes(leaks, recording);
 }
 
-/* Whether the kind as a whole rises after warm-up, without the sites that only give back. */
-static void weigh_kind(struct search *search, const GPtrArray *sites)
+void leaks_finish(struct leaks *leaks)
 {
-    g_autoptr(GPtrArray) active = g_ptr_array_new();
-    FOR_EACH (GPtrArray, site, sites) {
-        bool rises = false;
-        FOR_EACH (struct group, group, site)
-            rises = rises || rises_late(search, group);
-        if (rises)
-            g_ptr_array_extend(active, site, NULL, NULL);
-    }
-    sum(search, (struct group **)active->pdata, active->len);
-    search->count_rises =
-        growth_measure(search->counts, search->cycles, SERIES_GROUP).late_rises > 0;
-    search->bytes_rise = growth_measure(search->bytes, search->cycles, SERIES_GROUP).sure_rate > 0;
-}
-
-static void search_kind(struct search *search, enum kind kind)
-{
-    g_autoptr(GPtrArray) sites = collect_sites(search, kind);
-    g_autoptr(GPtrArray) rest_of_kind = g_ptr_array_new();
-    if (kind != KIND_HEAP)
-        weigh_kind(search, sites);
-    FOR_EACH (GPtrArray, site, sites) {
-        /* Once a caller gets whole stacks, its blocks drift to new groups, which only seem to
-         * grow. */
-        struct leak whole;
-        bool may_leak = kind != KIND_HEAP || measure(search, (struct group **)site->pdata,
-                                                     site->len, SERIES_GROUP, &whole);
-        g_autoptr(GPtrArray) rest = g_ptr_array_new();
-        FOR_EACH (struct group, group, site)
-            if (!may_leak || !try_groups(search, &group, 1, SERIES_GROUP))
-                g_ptr_array_add(rest, group);
-        if (rest->len < 2 ||
-            !try_groups(search, (struct group **)rest->pdata, rest->len, SERIES_GROUP))
-            g_ptr_array_extend(rest_of_kind, rest, NULL, NULL);
-    }
-    try_groups(search, (struct group **)rest_of_kind->pdata, rest_of_kind->len, SERIES_EXACT);
-}
-
-GPtrArray *leaks_find(const struct recording *recording, GHashTable *ignored)
-{
-    struct search search = {
-        .recording = recording,
-        .ignored = ignored,
-        .leaks = g_ptr_array_new_with_free_func(destroy_leak),
-        .cycles = recording->usable_cycles,
-        .counts = g_new(int64_t, recording->usable_cycles),
-        .bytes = g_new(int64_t, recording->usable_cycles),
-    };
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        if (kind_metric(kind))
-            search_kind(&search, kind);
-    g_free(search.counts);
-    g_free(search.bytes);
-    return search.leaks;
+    g_ptr_array_unref(leaks->list);
+    g_hash_table_unref(leaks->by_group);
 }

@@ -1,20 +1,20 @@
-/* leaks.h: judges the groups, each by itself. */
+/* leaks.h: divides the groups into causes, and finds those that leak. */
 #pragma once
 
-#include "judge/growth.h"
-#include "model/recording.h"
+#include "judge/leak.h"
 
-/* Objects that pile up: one group or, where no group does alone, several that do together. */
-struct leak {
-    enum kind kind;
-    GPtrArray *groups; /* Borrowed from the recording. The one that gained most comes first. */
-    struct growth count, bytes;
+struct leaks {
+    GPtrArray *list;      /* Of struct leak. */
+    GHashTable *by_group; /* The leak that a group is part of. */
+    /* For each kind, the highest rates that a longer run might yet show for one cause. */
+    double doubted_count[KIND_COUNT], doubted_bytes[KIND_COUNT];
 };
 
-/* An array that owns its struct leak elements. Ignored groups are left out. */
-GPtrArray *leaks_find(const struct recording *recording, GHashTable *ignored);
+/* `ignored` is a set of groups to leave out. */
+void leaks_init(struct leaks *leaks, const struct recording *recording, GHashTable *ignored);
+void leaks_finish(struct leaks *leaks);
 
 /* Puts the groups that gained most first. */
 void leaks_sort_by_gain(const struct recording *recording, GPtrArray *groups);
-/* What the group gained in the second half of the run. */
+/* What the group gained after the warm-up. */
 struct group_change leaks_gain(const struct recording *recording, const struct group *group);

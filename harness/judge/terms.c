@@ -1,6 +1,7 @@
 /* terms.c: holds a run to its allowances, budgets and baseline. */
 #include "judge/terms.h"
 
+#include "judge/accepted.h"
 #include "judge/tolerance.h"
 #include "model/each.h"
 #include "model/metric.h"
@@ -38,6 +39,9 @@ static const struct baseline_metric *find_rate(const struct baseline *baseline, 
         if (other && other->accepted && (!found || other->growth > found->growth))
             found = other;
     }
+    /* Format 1 knew mappings only as RSS. */
+    if (!found && metric_id(name) == METRIC_MAPPED_BYTES && baseline->format == 1)
+        return find_rate(baseline, metric_infos[METRIC_RSS_BYTES].name, environment);
     return found;
 }
 
@@ -48,23 +52,28 @@ static double plain_allowance(const struct metric_result *metric, const struct w
 }
 
 double judge_allowance(const struct metric_result *metric, const char *environment,
-                       const struct workload *workload, const struct baseline *baseline)
+                       const struct workload *workload, const struct baseline *baseline,
+                       struct acceptance acceptance)
 {
     double plain = plain_allowance(metric, workload);
     const struct baseline_metric *stored = find_rate(baseline, metric->name, environment);
     if (!stored)
         return plain;
+    if (stored->accepted && accepted_by_cause(baseline, metric_id(metric->name)))
+        return plain + acceptance.rate;
 
     double known = stored->growth + tolerance_on_growth(metric, stored);
+    if (metric->info->source == SOURCE_RESIDENT)
+        known -= acceptance.gone_bytes;
     bool given = g_hash_table_contains(workload->allow, metric->name);
-    bool resident = metric->info->source == SOURCE_RESIDENT;
+    bool tightens = metric->info->terms->tightens;
     if (stored->accepted)
-        return given || resident ? fmax(plain, known) : known;
+        return given || !tightens ? fmax(plain, known) : known;
     if (given || plain == 0)
         return plain;
     /* A rate that was recorded just under the default must not fail when it lands just over. */
     double ceiling = fmax(plain, stored->growth * 1.25);
-    return resident ? ceiling : fmin(known, ceiling);
+    return tightens ? fmin(known, ceiling) : ceiling;
 }
 
 static void regress(struct metric_result *metric, const char *figure, int64_t value,
@@ -129,8 +138,10 @@ static void note_tolerated_growth(const struct review *review, struct metric_res
     struct result *result = review->result;
     const struct baseline_metric *stored =
         find_rate(review->baseline, metric->name, result->environment);
-    metric->accepted =
-        stored && stored->accepted && metric->per_cycle > plain_allowance(metric, review->workload);
+    metric->accepted = stored && stored->accepted &&
+                       (metric->per_cycle > plain_allowance(metric, review->workload) ||
+                        (accepted_by_cause(review->baseline, metric_id(metric->name)) &&
+                         metric->allowance > plain_allowance(metric, review->workload)));
 
     /* Jitter is no news, and neither is the driver's own drift of a few KiB in RSS. */
     double noise = tolerance_margin(metric);

@@ -2,7 +2,7 @@
 #include "judge/tolerance.h"
 
 #include "judge/growth.h"
-#include "model/metric.h"
+#include "model/cycles.h"
 
 #include <math.h>
 
@@ -38,15 +38,16 @@ double tolerance_margin(const struct metric_result *metric)
 {
     const int64_t *samples = (const void *)metric->samples->data;
     int count = judged_count(metric);
-    int first = growth_window_index(count);
+    int first = count - MIN(count, MAX(count / 2 + 1, WORKLOAD_MIN_CYCLES));
     int steps = count - 1 - first;
-    double rate = 0;
-    bool regular = growth_is_regular(samples, count, &rate);
-    if (!regular)
-        rate = ((double)samples[count - 1] - (double)samples[first]) / steps;
+    g_autofree int64_t *rises = g_new(int64_t, steps);
+    for (int i = 0; i < steps; i++)
+        rises[i] = recording_clamp(samples[first + i + 1]) - recording_clamp(samples[first + i]);
+    int period = growth_period(rises, steps), span = period ? period : steps;
+    double rate = ((double)samples[first + span] - (double)samples[first]) / span;
     double range = width(net_range(metric, metric->samples, first, rate));
     /* A window can repeat by chance. A true pattern keeps to its band further back too. */
-    if (regular && width(net_range(metric, metric->samples, first / 4, rate)) <= range + 1e-3)
+    if (period && width(net_range(metric, metric->samples, first / 4, rate)) <= range + 1e-3)
         return 0;
     /* A random walk strays from its chord over a range of about 1.25 standard errors of its rate
      * per step. Five ranges leave room for the errors of both runs, and for a quiet baseline. */
@@ -89,7 +90,7 @@ struct baseline_metric tolerance_net_figures(const struct metric_result *metric,
     if (growth <= 0)
         return net;
     struct range settled =
-        net_range(metric, metric->samples, growth_settled_index(judged_count(metric)), growth);
+        net_range(metric, metric->samples, cycles_of_warm_up(judged_count(metric)) - 1, growth);
     /* The line of a leak that starts late would begin below anything that was seen. */
     net.level = to_integer(fmax(settled.low, net_range(metric, metric->samples, 0, 0).low));
     net.spread = to_integer(width(settled));
@@ -120,6 +121,9 @@ struct comparison tolerance_compare(const struct metric_result *metric,
     double spread = (double)MAX(stored->spread, MIN(net.spread, metric->spread));
     /* The run's own spread never excuses its peak, and a regular baseline's peak is exact. */
     double peak_spread = stored->margin > 0 ? (double)stored->spread : 0;
+    /* Once an accepted leak is fixed, a cycle still needs what it used to leave. */
+    if (stored->accepted && metric->per_cycle < stored->growth / 2)
+        peak_spread = fmax(peak_spread, (double)stored->spread + stored->growth + 0.5);
     if (metric->info->flags & METRIC_NO_PEAK)
         peak_spread = INFINITY;
     return (struct comparison){

@@ -1,12 +1,15 @@
 /* update.c: decides what `update` may record, and merges it into the baseline. */
 #include "judge/update.h"
 
+#include "judge/accepted.h"
 #include "judge/tolerance.h"
 #include "model/each.h"
 #include "model/metric.h"
 #include "model/units.h"
 
 #include <math.h>
+
+enum { SHOWN_FUNCTIONS = 3 };
 
 char *update_refusal(const struct result *result, bool accept_growth)
 {
@@ -36,8 +39,10 @@ static bool has_same_growth(const struct metric_result *metric,
         return metric->per_cycle > 0 && change <= tolerance_on_growth(metric, stored);
     if (metric->verdict == VERDICT_LEAK || metric->accepted)
         return false;
-    /* RSS has one allowance whatever its stored rate, so nothing is gained by following it. */
-    return metric->info->source == SOURCE_RESIDENT || change <= tolerance_on_growth(metric, stored);
+    /* Where the allowance does not follow the stored rate, nothing is gained by storing it anew. */
+    const struct metric_terms *terms = metric->info->terms;
+    return (terms->allowance > 0 && !terms->tightens) ||
+           change <= tolerance_on_growth(metric, stored);
 }
 
 static struct baseline_metric figures_of(const struct metric_result *metric,
@@ -104,7 +109,7 @@ static char *describe_change(const char *name, const struct baseline_metric *bef
         g_autofree char *peak = units_format(name, (double)after->peak);
         g_autofree char *growth = units_format(name, after->growth);
         g_string_printf(line, "none -> level %s, peak %s", level, peak);
-        if (after->accepted)
+        if (after->growth > 0)
             g_string_append_printf(line, ", growth per cycle %s", growth);
     }
     if (after->accepted != (before && before->accepted))
@@ -180,6 +185,45 @@ static void replace_groups(struct baseline *baseline, const struct result *resul
     g_ptr_array_sort(baseline->groups, compare_groups);
 }
 
+static char *describe_cause(const char *verb, const struct leak_cause *cause)
+{
+    g_autofree char *rate = cause->bytes.per_cycle > 0
+                                ? units_format_bytes(cause->bytes.per_cycle)
+                                : units_format_number(cause->count.per_cycle);
+    GString *line = g_string_new("");
+    g_string_printf(line, "%s: %s", verb, cause->what ? cause->what : cause->kind);
+    if (cause->label)
+        g_string_append_printf(line, " \"%s\"", cause->label);
+    g_string_append_printf(line, ", %s per cycle", rate);
+    for (guint i = 0; i < MIN(cause->functions->len, SHOWN_FUNCTIONS); i++)
+        g_string_append_printf(line, "%s%s", i ? " < " : ", from ",
+                               (char *)cause->functions->pdata[i]);
+    return g_string_free(line, FALSE);
+}
+
+/* Those of other environments stay. */
+static void record_causes(struct baseline *baseline, const struct result *result,
+                          GPtrArray *changes)
+{
+    g_autoptr(GPtrArray) before = g_steal_pointer(&baseline->accepted);
+    baseline->accepted = leak_causes_create();
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct leak_cause, stored, before) {
+        bool stays =
+            stored->environment && g_strcmp0(stored->environment, result->environment) != 0;
+        FOR_EACH (struct leak_cause, now, result->causes)
+            stays = stays || (accepted_is_unchanged(stored, now) && g_hash_table_add(kept, now));
+        if (stays)
+            leak_causes_add(baseline->accepted, stored);
+        else
+            g_ptr_array_add(changes, describe_cause("no longer accepted", stored));
+    }
+    FOR_EACH (struct leak_cause, now, result->causes)
+        if (!g_hash_table_contains(kept, now))
+            g_ptr_array_add(changes,
+                            describe_cause("accepted", leak_causes_add(baseline->accepted, now)));
+}
+
 GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
@@ -197,6 +241,8 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
     if (result->environment)
         drop_unmeasured(g_tree_lookup(baseline->environments, result->environment), result,
                         changes);
+
+    record_causes(baseline, result, changes);
 
     /* A few stragglers, such as a cache that fills, say nothing about what a cycle does. */
     bool creates = result->objects_created > (result->cycles - 1) / 4 ||

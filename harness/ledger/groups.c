@@ -125,8 +125,13 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
     if (!*likely || memcmp(&(*likely)->key, key, sizeof(*key)) != 0)
         *likely = group_for(ledger, key);
     object->group = *likely;
-    if (previous)
+    if (object->group == previous && bytes == object->bytes)
+        return;
+    if (previous) {
         group_add(ledger, previous, -1, -object->bytes);
+        book_note_death(ledger->book, previous->id, object->born, object->bytes);
+    }
+    object->born = book_cycle(ledger->book);
     group_add(ledger, object->group, 1, bytes);
     add_to_totals(ledger->book, object->kind, previous ? 0 : 1, bytes - object->bytes);
     object->bytes = bytes;
@@ -143,6 +148,7 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
 void object_leave_group(struct ledger *ledger, struct object *object)
 {
     group_add(ledger, object->group, -1, -object->bytes);
+    book_note_death(ledger->book, object->group->id, object->born, object->bytes);
     add_to_totals(ledger->book, object->kind, -1, -object->bytes);
 }
 

@@ -23,6 +23,7 @@ struct object {
     struct ledger_group *group;
     int64_t bytes;
     uint32_t pins; /* The references that keep it alive once deleted. */
+    uint32_t born; /* The cycle in which it came to its group and size. */
     uint8_t kind;
     bool deleted;
     _Alignas(void *) char own[]; /* The API's part. */

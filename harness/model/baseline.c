@@ -36,6 +36,37 @@ GPtrArray *group_summaries_create(void)
     return g_ptr_array_new_with_free_func(destroy_summary);
 }
 
+static void destroy_cause(void *data)
+{
+    struct leak_cause *cause = data;
+    g_free(cause->kind);
+    g_ptr_array_unref(cause->functions);
+    g_free(cause->what);
+    g_free(cause->label);
+    g_free(cause->environment);
+    g_free(cause);
+}
+
+GPtrArray *leak_causes_create(void)
+{
+    return g_ptr_array_new_with_free_func(destroy_cause);
+}
+
+struct leak_cause *leak_causes_add(GPtrArray *causes, const struct leak_cause *original)
+{
+    struct leak_cause *cause =
+        g_memdup2(original ? original : &(struct leak_cause){0}, sizeof(*cause));
+    cause->kind = g_strdup(cause->kind);
+    cause->what = g_strdup(cause->what);
+    cause->label = g_strdup(cause->label);
+    cause->environment = g_strdup(cause->environment);
+    cause->functions = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; original && i < original->functions->len; i++)
+        g_ptr_array_add(cause->functions, g_strdup(original->functions->pdata[i]));
+    g_ptr_array_add(causes, cause);
+    return cause;
+}
+
 GTree *baseline_create_metrics(void)
 {
     return g_tree_new_full(compare_metrics, NULL, g_free, g_free);
@@ -68,6 +99,8 @@ struct baseline *baseline_create(void)
     baseline->environments =
         g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_tree_unref);
     baseline->groups = group_summaries_create();
+    baseline->accepted = leak_causes_create();
+    baseline->format = BASELINE_FORMAT;
     return baseline;
 }
 
@@ -78,5 +111,6 @@ void baseline_destroy(struct baseline *baseline)
     g_tree_unref(baseline->metrics);
     g_tree_unref(baseline->environments);
     g_ptr_array_unref(baseline->groups);
+    g_ptr_array_unref(baseline->accepted);
     g_free(baseline);
 }

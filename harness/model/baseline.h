@@ -26,12 +26,33 @@ struct group_summary {
     int64_t peak_bytes;
 };
 
+struct cause_rate {
+    double per_cycle;
+    double scatter; /* The standard deviation of what one cycle leaves. */
+};
+
+/* A leak, by what survives a rebuild. */
+struct leak_cause {
+    char *kind;           /* Its noun. */
+    GPtrArray *functions; /* Of strings, the innermost first, as far as its stacks agree. */
+    char *what, *label;   /* NULL: they vary. */
+    char *environment;    /* Where it was seen, for a kind whose metrics depend on that. */
+    struct cause_rate count, bytes;
+    int cycles;   /* How many the rates were measured over. */
+    bool regular; /* So they are exact. */
+};
+
 struct baseline {
+    int format;          /* Of its file. */
     GTree *metrics;      /* Name -> struct baseline_metric *, for those compared everywhere. */
     GTree *environments; /* Environment -> a tree like `metrics`, for those that depend on it. */
     GPtrArray *groups;   /* Of struct group_summary. */
+    GPtrArray *accepted; /* Of struct leak_cause: those behind the accepted metrics. */
     bool cycles_create_objects; /* A run whose cycles create none has lost its way. */
 };
+
+/* Format 2 has the causes of accepted leaks, and mapped_bytes. */
+enum { BASELINE_FORMAT = 2 };
 
 struct baseline *baseline_create(void);
 void baseline_destroy(struct baseline *baseline);
@@ -45,6 +66,11 @@ GTree *baseline_metrics_for(const struct baseline *baseline, const char *metric,
 /* NULL if there is none. `baseline` and `environment` may be NULL. */
 struct baseline_metric *baseline_find_metric(const struct baseline *baseline, const char *metric,
                                              const char *environment);
+
+/* An empty array that owns its struct leak_cause elements. */
+GPtrArray *leak_causes_create(void);
+/* Appends a copy of `original` or, for NULL, an empty one. */
+struct leak_cause *leak_causes_add(GPtrArray *causes, const struct leak_cause *original);
 
 int group_summary_compare(const struct group_summary *a, const struct group_summary *b);
 /* An empty array that owns its struct group_summary elements. */

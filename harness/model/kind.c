@@ -25,6 +25,12 @@ const struct kind_info kind_infos[KIND_COUNT] = {
     [KIND_HOLD] = {"hold", "holds", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
     [KIND_MISTAKE] = {"missed delete", "missed deletes", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
     [KIND_HEAP] = {"heap block", "heap blocks", FAMILY_PROCESS, METRIC_NONE, METRIC_HEAP_BYTES},
+    [KIND_MAPPING] = {"mapping", "mappings", FAMILY_PROCESS, METRIC_NONE, METRIC_MAPPED_BYTES},
+    [KIND_STACK] = {"thread stack", "thread stacks", FAMILY_PROCESS, METRIC_NONE, METRIC_MAPPED_BYTES},
+    [KIND_SHARED] = {"shared memory object", "shared memory objects", FAMILY_PROCESS, METRIC_NONE, METRIC_MAPPED_BYTES},
+    [KIND_DESCRIPTOR] = {"descriptor", "descriptors", FAMILY_PROCESS, METRIC_FDS, METRIC_NONE},
+    [KIND_THREAD] = {"thread", "threads", FAMILY_PROCESS, METRIC_THREADS, METRIC_NONE},
+    [KIND_ZOMBIE] = {"zombie process", "zombie processes", FAMILY_PROCESS, METRIC_ZOMBIE_PROCESSES, METRIC_NONE},
 };
 /* clang-format on */
 

@@ -24,6 +24,12 @@ enum kind {
     KIND_HOLD,    /* References from the objects of one group to those of another. */
     KIND_MISTAKE, /* Delete calls that missed the objects of a group. */
     KIND_HEAP,
+    KIND_MAPPING,
+    KIND_STACK,  /* Of a thread that has ended, until it is joined. */
+    KIND_SHARED, /* Shared memory that nothing maps, until it is removed. */
+    KIND_DESCRIPTOR,
+    KIND_THREAD,
+    KIND_ZOMBIE,
     KIND_COUNT,
 };
 

@@ -9,13 +9,37 @@
 #define MIB (1024.0 * KIB)
 
 static const struct metric_terms exact = {.peak_share = 0.05};
+static const struct metric_terms exact_bytes = {.peak_share = 0.05, .alarming = 256 * MIB};
+/* A process may usually have 1024 descriptors, and a run may go on for as long again. */
+static const struct metric_terms handles = {.alarming = 256};
 static const struct metric_terms heap = {
-    .allowance = 32 * KIB,
+    .allowance = 4 * KIB,
     .growth_share = 0.1,
     .jitter = 1 * KIB,
+    .tightens = true,
     .level_share = 0.02,
     .peak_share = 0.02,
     .least = 64 * KIB,
+    .alarming = 256 * MIB,
+};
+static const struct metric_terms reported_bytes = {
+    .allowance = 32 * KIB,
+    .alarming = 256 * MIB,
+    .growth_share = 0.1,
+    .jitter = 1 * KIB,
+    .tightens = true,
+    .level_share = 0.02,
+    .peak_share = 0.02,
+    .least = 64 * KIB,
+};
+/* Script engines map their heaps in chunks, as their garbage demands. */
+static const struct metric_terms mapped = {
+    .allowance = 4 * KIB,
+    .growth_share = 0.1,
+    .jitter = 4 * KIB,
+    .level_share = 0.1,
+    .least = 16 * MIB,
+    .alarming = 256 * MIB,
 };
 static const struct metric_terms resident = {
     .allowance = 256 * KIB,
@@ -25,6 +49,7 @@ static const struct metric_terms resident = {
     .level_share = 0.1,
     .peak_share = 0.1,
     .least = 16 * MIB,
+    .alarming = 256 * MIB,
 };
 
 /* clang-format off */
@@ -43,22 +68,25 @@ const struct metric_info metric_infos[METRIC_COUNT] = {
     [METRIC_CONTEXTS] = {"contexts", &exact, SOURCE_GPU, 0},
     [METRIC_SURFACES] = {"surfaces", &exact, SOURCE_GPU, 0},
     [METRIC_IMAGES] = {"images", &exact, SOURCE_GPU, 0},
-    [METRIC_TEXTURE_BYTES] = {"texture_bytes", &exact, SOURCE_GPU, METRIC_IN_BYTES},
-    [METRIC_BUFFER_BYTES] = {"buffer_bytes", &exact, SOURCE_GPU, METRIC_IN_BYTES},
-    [METRIC_RENDERBUFFER_BYTES] = {"renderbuffer_bytes", &exact, SOURCE_GPU, METRIC_IN_BYTES},
-    [METRIC_GPU_BYTES] = {"gpu_bytes", &exact, SOURCE_GPU, METRIC_IN_BYTES | METRIC_HEADLINE},
+    [METRIC_TEXTURE_BYTES] = {"texture_bytes", &exact_bytes, SOURCE_GPU, METRIC_IN_BYTES},
+    [METRIC_BUFFER_BYTES] = {"buffer_bytes", &exact_bytes, SOURCE_GPU, METRIC_IN_BYTES},
+    [METRIC_RENDERBUFFER_BYTES] = {"renderbuffer_bytes", &exact_bytes, SOURCE_GPU, METRIC_IN_BYTES},
+    [METRIC_GPU_BYTES] = {"gpu_bytes", &exact_bytes, SOURCE_GPU, METRIC_IN_BYTES | METRIC_HEADLINE},
     [METRIC_RSS_BYTES] = {"rss_bytes", &resident, SOURCE_RESIDENT, METRIC_IN_BYTES | METRIC_HEADLINE},
     [METRIC_HEAP_BYTES] = {"heap_bytes", &heap, SOURCE_PROCESS, METRIC_IN_BYTES},
-    [METRIC_FDS] = {"fds", &exact, SOURCE_PROCESS, METRIC_NO_PEAK},
-    [METRIC_THREADS] = {"threads", &exact, SOURCE_PROCESS, METRIC_NO_PEAK | METRIC_BY_PROCESSORS},
+    [METRIC_MAPPED_BYTES] = {"mapped_bytes", &mapped, SOURCE_PROCESS, METRIC_IN_BYTES | METRIC_NO_PEAK | METRIC_BY_PROCESSORS},
+    [METRIC_FDS] = {"fds", &handles, SOURCE_PROCESS, METRIC_NO_PEAK},
+    [METRIC_THREADS] = {"threads", &handles, SOURCE_PROCESS, METRIC_NO_PEAK | METRIC_BY_PROCESSORS},
     [METRIC_PROGRAM_PIPELINES] = {"program_pipelines", &exact, SOURCE_GPU, METRIC_OCCASIONAL},
     [METRIC_TRANSFORM_FEEDBACKS] = {"transform_feedbacks", &exact, SOURCE_GPU, METRIC_OCCASIONAL},
     [METRIC_DISPLAY_LISTS] = {"display_lists", &exact, SOURCE_GPU, METRIC_OCCASIONAL},
     [METRIC_TRACKED_OBJECTS] = {"tracked_objects", &exact, SOURCE_TRACKED, METRIC_OCCASIONAL},
+    [METRIC_ZOMBIE_PROCESSES] = {"zombie_processes", &handles, SOURCE_PROCESS, METRIC_OCCASIONAL | METRIC_NO_PEAK},
 };
 /* clang-format on */
 
-static const struct metric_info gauge_of_bytes = {NULL, &heap, SOURCE_GAUGE, METRIC_IN_BYTES};
+static const struct metric_info gauge_of_bytes = {NULL, &reported_bytes, SOURCE_GAUGE,
+                                                  METRIC_IN_BYTES};
 
 enum metric_id metric_id(const char *name)
 {
@@ -95,6 +123,11 @@ int metric_compare_names(const char *a, const char *b)
 {
     int order = rank(a) - rank(b);
     return order ? order : strcmp(a, b);
+}
+
+char *metric_name_gauge(const char *name)
+{
+    return g_strconcat(metric_id(name) ? "gauge_" : "", name, NULL);
 }
 
 char *metric_suggestion(const char *name)

@@ -26,12 +26,14 @@ enum metric_id {
     METRIC_GPU_BYTES,
     METRIC_RSS_BYTES,
     METRIC_HEAP_BYTES,
+    METRIC_MAPPED_BYTES,
     METRIC_FDS,
     METRIC_THREADS,
     METRIC_PROGRAM_PIPELINES,
     METRIC_TRANSFORM_FEEDBACKS,
     METRIC_DISPLAY_LISTS,
     METRIC_TRACKED_OBJECTS,
+    METRIC_ZOMBIE_PROCESSES,
     METRIC_COUNT,
 };
 
@@ -57,8 +59,11 @@ struct metric_terms {
     double allowance_share; /* or this share of the level if that is more. */
     double growth_share;    /* How much faster than a stored rate is still the same. */
     double jitter;          /* Added to that for an irregular series. */
+    bool tightens;          /* A baseline lowers the allowance to just above its own rate. */
     double level_share;
     double peak_share;
+    double
+        alarming; /* A leak that has grown by this much is harmful whatever its cause. 0: never. */
     double least; /* The smallest tolerance on level and peak. */
 };
 
@@ -79,5 +84,8 @@ bool metric_is_bytes(const char *name);
 bool metric_depends_on_environment(const char *name);
 /* The order of reports and files: those that are always there, then the rest by name. */
 int metric_compare_names(const char *a, const char *b);
+/* A program's word must not be mixed into what was measured, so a built-in name gets a prefix. The
+ * caller frees it. */
+char *metric_name_gauge(const char *name);
 /* `; did you mean "NAME"?` for a misspelt built-in metric, or "". The caller frees it. */
 char *metric_suggestion(const char *name);

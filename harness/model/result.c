@@ -45,6 +45,7 @@ static void destroy_finding(void *data)
     g_ptr_array_unref(finding->held_by);
     g_ptr_array_unref(finding->also);
     g_free(finding->hint);
+    g_free(finding->decided_by);
     g_bytes_unref(finding->picture);
     g_free(finding);
 }
@@ -57,6 +58,7 @@ struct result *result_create(const char *workload)
     result->metrics = g_ptr_array_new_with_free_func(destroy_metric);
     result->findings = g_ptr_array_new_with_free_func(destroy_finding);
     result->groups = group_summaries_create();
+    result->causes = leak_causes_create();
     result->ignored = g_ptr_array_new_with_free_func(g_free);
     result->notices = g_ptr_array_new_with_free_func(g_free);
     result->timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_point));
@@ -91,6 +93,9 @@ struct result *result_copy(const struct result *result)
     copy->metrics = g_ptr_array_copy(result->metrics, copy_metric, NULL);
     copy->findings = g_ptr_array_new_with_free_func(destroy_finding);
     copy->groups = group_summaries_create();
+    copy->causes = leak_causes_create();
+    FOR_EACH (struct leak_cause, cause, result->causes)
+        leak_causes_add(copy->causes, cause);
     copy->ignored = g_ptr_array_copy(result->ignored, copy_string, NULL);
     copy->notices = g_ptr_array_copy(result->notices, copy_string, NULL);
     copy->timeline = g_array_copy(result->timeline);
@@ -110,6 +115,7 @@ void result_destroy(struct result *result)
     g_ptr_array_unref(result->metrics);
     g_ptr_array_unref(result->findings);
     g_ptr_array_unref(result->groups);
+    g_ptr_array_unref(result->causes);
     g_ptr_array_unref(result->ignored);
     g_ptr_array_unref(result->notices);
     g_array_unref(result->timeline);

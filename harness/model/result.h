@@ -66,7 +66,7 @@ struct holder {
 
 /* One cause. Stacks list the innermost frame first, so a script's frames come after native ones. */
 struct finding {
-    enum verdict verdict; /* A leak or a regression. */
+    enum verdict verdict; /* A leak, a regression, or a pass for growth within the allowance. */
     char *metric;
     char *what;  /* "1024x1024 RGBA8 texture". */
     char *label; /* NULL: none. */
@@ -74,6 +74,7 @@ struct finding {
     double per_cycle; /* For a leak. */
     double bytes_per_cycle;
     int since_cycle;
+    char *decided_by;     /* "24 of 24 cycles left one behind, and none was ever freed", or NULL. */
     int64_t count_change; /* For a regression, against the baseline. */
     int64_t bytes_change;
 
@@ -109,6 +110,7 @@ struct result {
     GPtrArray *metrics;  /* Of struct metric_result: every built-in one, then gauges by name. */
     GPtrArray *findings; /* Of struct finding, the costliest first. */
     GPtrArray *groups;   /* Of struct group_summary. */
+    GPtrArray *causes;   /* Of struct leak_cause: those behind leaking or accepted metrics. */
     GPtrArray *ignored;  /* Of strings: what --ignore left out. */
     GPtrArray *notices;  /* Of strings: one sentence each. */
     GArray *timeline;    /* Of struct timeline_point. */

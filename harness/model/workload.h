@@ -6,6 +6,7 @@
 
 enum {
     WORKLOAD_DEFAULT_CYCLES = 24,
+    WORKLOAD_DEFAULT_MAX_CYCLES = 96,
     WORKLOAD_MIN_CYCLES = 6,
     WORKLOAD_MAX_CYCLES = 100000,
     WORKLOAD_DEFAULT_TIMEOUT_S = 60,
@@ -24,7 +25,10 @@ struct workload {
     char *cwd;           /* NULL: the current folder. */
     char **env;          /* KEY=VALUE pairs on top of plateau's own environment. May be NULL. */
 
-    int cycles;      /* 0: until the program exits, or the default under mark_frames and drive. */
+    /* At most one of these two is set. With neither, a program that marks its own cycles runs until
+     * it exits, and any other has the default maximum. */
+    int cycles;
+    int max_cycles;
     char *mark;      /* A valid regular expression, or NULL. */
     int mark_frames; /* 0: none. */
     char *drive;     /* A shell command, or NULL. At most one of these three is set. */

@@ -1,6 +1,7 @@
 /* objects.c: see objects.h. */
 #include "naming/objects.h"
 
+#include "model/each.h"
 #include "model/units.h"
 
 #include <GL/gl.h>
@@ -48,4 +49,22 @@ char *naming_group(const struct group *group)
     if (group->flags & GROUP_MIPMAPPED)
         g_string_append(text, " with mipmaps");
     return g_string_free(text, FALSE);
+}
+
+bool naming_sizes_vary(const GPtrArray *groups)
+{
+    const struct group *first = groups->pdata[0];
+    FOR_EACH (struct group, group, groups)
+        if (group->width != first->width || group->height != first->height)
+            return true;
+    return first->flags & GROUP_VARIOUS && kind_is_gpu(first->kind) && first->peak_bytes > 0;
+}
+
+const char *naming_label(const GPtrArray *groups)
+{
+    const struct group *first = groups->pdata[0];
+    FOR_EACH (struct group, group, groups)
+        if (group->label != first->label)
+            return NULL;
+    return first->label;
 }

@@ -10,6 +10,7 @@
 enum {
     CONTEXT_LINES = 2,
     FRAMES_WITH_SOURCE = 8,
+    NAMING_FRAMES = 8,
     MAX_SOURCE_BYTES = 8 << 20,
     MAX_LINE_BYTES = 240
 };
@@ -186,6 +187,26 @@ char *stacks_function(struct stacks *stacks, const struct group *group)
     char *function = frame ? symbols_function(stacks->symbols, frame) : NULL;
     return function ? function
                     : g_filename_display_basename(frame && frame->file ? frame->file : "unknown");
+}
+
+GPtrArray *stacks_functions(struct stacks *stacks, const struct group *group)
+{
+    g_autoptr(GPtrArray) stack = stack_create();
+    stacks_fill(stacks, group, stack);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    int native = 0, scripted = 0;
+    FOR_EACH (struct frame, frame, stack) {
+        g_autofree char *script =
+            frame->module ? NULL : g_path_get_basename(frame->file ? frame->file : "");
+        g_autofree char *name =
+            script ? g_strdup_printf("%s (%s)", frame->function ? frame->function : "", script)
+                   : g_strdup(frame->function ? frame->function : frame->module);
+        /* How deep a recursion goes, or how many frames a stripped module has, says nothing. */
+        bool repeats = names->len > 0 && g_str_equal(name, names->pdata[names->len - 1]);
+        if (!repeats && ++*(script ? &scripted : &native) <= NAMING_FRAMES)
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+    return names;
 }
 
 static bool matches(const GRegex *pattern, const char *text)

@@ -23,5 +23,7 @@ const struct site_frame *stacks_own_frame(const struct site *site);
 char *stacks_place(struct stacks *stacks, const struct group *group);
 /* A name for the group's origin that survives a rebuild: a function, or else a module. */
 char *stacks_function(struct stacks *stacks, const struct group *group);
+/* The same for the innermost frames, native and then the script's: an array of strings. */
+GPtrArray *stacks_functions(struct stacks *stacks, const struct group *group);
 /* Whether the pattern matches a function, file or module anywhere in the group's stacks. */
 bool stacks_match(struct stacks *stacks, const struct group *group, const GRegex *pattern);

@@ -1,6 +1,7 @@
 /* arena.c: free lists of small blocks, cut from anonymous mappings. */
 #include "probe/arena.h"
 
+#include "probe/next.h"
 #include "probe/probe.h"
 
 #include <sys/mman.h>
@@ -15,7 +16,8 @@ struct arena {
 
 static void *map(size_t size)
 {
-    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *block =
+        NEXT(mmap)(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     /* The supervisor ends the run when it hears of this. */
     while (block == MAP_FAILED) {
         probe_report(TROUBLE_NO_MEMORY);
@@ -47,7 +49,7 @@ static void *take(struct arena *arena, size_t size)
 static void give_back(struct arena *arena, void *block, size_t size)
 {
     if (size > LARGEST_SMALL) {
-        munmap(block, size);
+        NEXT(munmap)(block, size);
         return;
     }
     size_t grains = (size + GRAIN - 1) / GRAIN;

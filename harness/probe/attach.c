@@ -1,8 +1,11 @@
 /* attach.c: takes a seat in the run's channel when a process starts or forks. */
 #include "probe/arena.h"
 #include "probe/gate.h"
+#include "probe/next.h"
 #include "probe/process/heap.h"
+#include "probe/process/mappings.h"
 #include "probe/process/output.h"
+#include "probe/process/threads.h"
 #include "probe/rebind.h"
 #include "probe/sites.h"
 
@@ -35,7 +38,7 @@ static void *map_channel(off_t offset, size_t size)
     int fd = open(channel_path, O_RDWR | O_CLOEXEC);
     if (fd < 0)
         return NULL;
-    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset);
+    void *mapping = NEXT(mmap)(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset);
     close(fd);
     if (mapping == MAP_FAILED)
         return NULL;
@@ -53,7 +56,9 @@ static struct seat reserve_seat(void)
         if (*entry || !atomic_compare_exchange_strong(entry, &empty, arrival))
             continue;
         struct seat seat = {map_channel(channel_book_offset(i), sizeof(struct book)), entry};
-        if (!seat.book)
+        if (seat.book)
+            seat.book->cycle = probe.control->sampled;
+        else
             *entry = 0;
         return seat;
     }
@@ -88,8 +93,10 @@ static void before_fork(void)
         memcpy(to->texts, from->texts, to->text_bytes);
         to->site_bytes = from->site_bytes;
         memcpy(to->sites, from->sites, to->site_bytes);
-        to->heap_group_count = from->heap_group_count;
-        memcpy(to->heap_sites, from->heap_sites, to->heap_group_count * sizeof(*to->heap_sites));
+        to->block_group_count = from->block_group_count;
+        memcpy(to->block_sites, from->block_sites,
+               to->block_group_count * sizeof(*to->block_sites));
+        memcpy(to->block_kinds, from->block_kinds, to->block_group_count);
         to->group_count = from->group_count;
         for (uint32_t id = 0; id < to->group_count; id++)
             to->groups[id] =
@@ -108,7 +115,7 @@ static void finish_fork(void)
 static void after_fork_in_parent(void)
 {
     if (child_seat.book)
-        munmap(child_seat.book, sizeof(struct book));
+        NEXT(munmap)(child_seat.book, sizeof(struct book));
     finish_fork();
 }
 
@@ -116,14 +123,16 @@ static void after_fork_in_parent(void)
 static void after_fork_in_child(void)
 {
     int saved_errno = errno;
-    if (child_seat.book && mremap(child_seat.book, sizeof(struct book), sizeof(struct book),
-                                  MREMAP_MAYMOVE | MREMAP_FIXED, probe.book) != MAP_FAILED)
+    if (child_seat.book && NEXT(mremap)(child_seat.book, sizeof(struct book), sizeof(struct book),
+                                        MREMAP_MAYMOVE | MREMAP_FIXED, probe.book) != MAP_FAILED)
         occupy(child_seat);
     else
         probe.book = NULL;
     probe.active = false;
     gate_forget();
     heap_forget();
+    mappings_forget();
+    threads_forget();
     finish_fork();
     errno = saved_errno;
 }
@@ -151,6 +160,7 @@ static void attach_once(void)
     rebind_loaded();
     output_init();
     heap_start();
+    threads_init();
 }
 
 /* Another library's constructor may use GL before this one has run. */

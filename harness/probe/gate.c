@@ -60,7 +60,7 @@ static int own_fd(void)
                                : open(probe.control->bell_path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
     gate.fd = fcntl(low, F_DUPFD_CLOEXEC, LOWEST_FD);
     close(low);
-    probe.book->own_fds = gate.fd >= 0;
+    probe.book->own_fd = gate.fd + 1;
     return gate.fd;
 }
 

@@ -11,6 +11,9 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
+/* On 64 bits, the C library's function for large files is the same one. */
+#define EXPORT_64(name, name64) EXPORT __typeof__(name64) name64 __attribute__((alias(#name)))
+
 /* Where an intercepted function will return to: the start of a stack. */
 struct caller {
     uintptr_t ip, sp;
@@ -56,6 +59,20 @@ static inline void spin_lock(atomic_bool *lock)
 static inline void spin_unlock(atomic_bool *lock)
 {
     atomic_store_explicit(lock, false, memory_order_release);
+}
+
+/* For a thread that is not inside the probe. A signal handler's calls are only forwarded meanwhile.
+ */
+static inline void probe_lock_tables(void)
+{
+    self.inside = true;
+    spin_lock(&probe.table_lock);
+}
+
+static inline void probe_unlock_tables(void)
+{
+    spin_unlock(&probe.table_lock);
+    self.inside = false;
 }
 
 static inline void probe_count_edit(void)

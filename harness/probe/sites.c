@@ -16,14 +16,15 @@ struct module_path {
     uint32_t given, absolute; /* Texts. */
 };
 
-struct heap_group {
+struct block_group {
     UT_hash_handle hh;
-    uint32_t site, id;
+    uint64_t key;
+    uint32_t id;
 };
 
 static struct interner texts, sites;
 static struct module_path *module_paths;
-static struct heap_group *heap_groups;
+static struct block_group *block_groups;
 
 void sites_init(void)
 {
@@ -32,9 +33,11 @@ void sites_init(void)
         (struct interner){&table_allocator, book->texts, BOOK_TEXT_BYTES, &book->text_bytes, NULL};
     sites =
         (struct interner){&table_allocator, book->sites, BOOK_SITE_BYTES, &book->site_bytes, NULL};
-    /* Group 0 is "not counted", and group 1 takes the blocks that there is no room to tell
+    /* Group 0 is "not counted". The next take each kind's blocks that there is no room to tell
      * apart. */
-    book->heap_group_count = 2;
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        book->block_kinds[1 + kind] = kind;
+    book->block_group_count = 1 + KIND_COUNT;
 }
 
 static uint32_t store(struct interner *interner, const void *bytes, size_t size)
@@ -141,21 +144,23 @@ uint32_t site_of_script(void)
     return site.count ? store_site(&site) : 0;
 }
 
-uint32_t heap_group_of(uint32_t site)
+uint32_t block_group_of(enum kind kind, uint32_t site)
 {
+    uint64_t key = (uint64_t)kind << 32 | site;
     const struct allocator *allocator = &table_allocator;
     struct book *book = probe.book;
     spin_lock(&probe.table_lock);
-    struct heap_group *group;
-    HASH_FIND(hh, heap_groups, &site, sizeof(site), group);
-    if (!group && book->heap_group_count < BOOK_HEAP_GROUPS) {
+    struct block_group *group;
+    HASH_FIND(hh, block_groups, &key, sizeof(key), group);
+    if (!group && book->block_group_count < BOOK_BLOCK_GROUPS) {
         group = allocator->take(sizeof(*group));
-        group->site = site;
-        group->id = book->heap_group_count;
-        HASH_ADD(hh, heap_groups, site, sizeof(site), group);
-        book->heap_sites[group->id] = site;
-        book->heap_group_count++;
+        group->key = key;
+        group->id = book->block_group_count;
+        HASH_ADD(hh, block_groups, key, sizeof(key), group);
+        book->block_sites[group->id] = site;
+        book->block_kinds[group->id] = kind;
+        book->block_group_count++;
     }
     spin_unlock(&probe.table_lock);
-    return group ? group->id : 1;
+    return group ? group->id : 1 + kind;
 }

@@ -13,5 +13,5 @@ uint32_t site_of_gl_call(void);
 /* Of the script that this thread is running, or 0. Calls the program, so hold no lock. */
 uint32_t site_of_script(void);
 
-/* The heap group for the blocks allocated at a site. */
-uint32_t heap_group_of(uint32_t site);
+/* The group for the blocks of that kind that are made at a site. */
+uint32_t block_group_of(enum kind kind, uint32_t site);

@@ -115,7 +115,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
         if (role != ROLE_RUNTIME)
             return _URC_END_OF_STACK;
     }
-    int limit = trace->walk == WALK_GL ? BOOK_SITE_FRAMES : HEAP_FRAMES;
+    int limit = trace->walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES;
     return trace->count < limit ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
@@ -159,8 +159,8 @@ __attribute__((noinline, cold)) static uint32_t unwind(enum walk walk, struct ca
     for (int i = 0; i < trace.count; i++)
         addresses[i] = trace.frames[i].ip;
     uint32_t id = trace.is_program ? site_intern(addresses, trace.count) : 0;
-    if (trace.is_program && walk != WALK_GL)
-        id = heap_group_of(id);
+    if (trace.is_program && walk != WALK_SITE)
+        id = block_group_of(KIND_HEAP, id);
     self.inside = was_inside;
 
     uint64_t key = first_key(walk, caller.ip);
@@ -202,7 +202,7 @@ static inline uint64_t follow_steps(uint64_t key, uint64_t value, uintptr_t sp, 
     return value;
 }
 
-uint32_t stack_heap_group(enum walk walk, struct caller caller)
+uint32_t stack_walk(enum walk walk, struct caller caller)
 {
     uint64_t key = first_key(walk, caller.ip);
     uint64_t value = recall(key);
@@ -216,7 +216,7 @@ uint32_t stack_heap_group(enum walk walk, struct caller caller)
 uint32_t stack_site(struct caller caller)
 {
     static struct path paths[RECENT_PATHS];
-    uint64_t key = first_key(WALK_GL, caller.ip);
+    uint64_t key = first_key(WALK_SITE, caller.ip);
     struct path *path = &paths[extend(key, caller.sp) % RECENT_PATHS];
     if (path->key == key && path->sp == caller.sp) {
         int same = 0;
@@ -231,5 +231,5 @@ uint32_t stack_site(struct caller caller)
     path->key = key;
     path->sp = value & IS_ID ? caller.sp : 0;
     path->site = (uint32_t)value;
-    return value & IS_ID ? path->site : unwind(WALK_GL, caller);
+    return value & IS_ID ? path->site : unwind(WALK_SITE, caller);
 }

@@ -4,14 +4,14 @@
 #include "probe/probe.h"
 
 enum walk {
-    WALK_GL,         /* Gives a site. */
+    WALK_SITE,       /* Gives a site. */
     WALK_HEAP_OWNER, /* Gives a heap group for the nearest frame outside the runtime, or 0. */
     WALK_HEAP,       /* Gives a heap group for a longer stack. */
 };
 
 /* `caller` must be that of a function still running. */
-uint32_t stack_heap_group(enum walk walk, struct caller caller);
-/* The same for WALK_GL. Call it with the ledger locked. */
+uint32_t stack_walk(enum walk walk, struct caller caller);
+/* The same for WALK_SITE, and quicker. Call it with the ledger locked. */
 uint32_t stack_site(struct caller caller);
 /* Call after unloading a library, whose addresses may be used again. */
 void stack_forget(void);

@@ -1,10 +1,8 @@
 /* describe.c: puts results into words. */
 #include "report/describe.h"
 
-#include "model/cycles.h"
 #include "model/each.h"
 #include "model/units.h"
-#include "model/workload.h"
 #include "report/select.h"
 
 #include <inttypes.h>
@@ -56,17 +54,6 @@ char *describe_failure(const struct result *result)
     return g_strdup("");
 }
 
-char *describe_cache_doubt(const struct result *result)
-{
-    int cycles = (int)MIN((int64_t)result->cycles * 4, WORKLOAD_MAX_CYCLES);
-    if (cycles <= result->cycles)
-        return g_strdup("A cache that is still filling looks like a leak.");
-
-    return g_strdup_printf("A cache that is still filling looks like a leak; --cycles %d passes "
-                           "one that is full by cycle %d.",
-                           cycles, cycles_of_warm_up(cycles));
-}
-
 char *describe_metric(const struct metric_result *metric)
 {
     if (metric->reason)
@@ -85,6 +72,9 @@ char *describe_metric(const struct metric_result *metric)
     if (!metric->has_baseline || !metric->baseline.accepted)
         return g_strdup_printf("%s per cycle%s", rate,
                                metric->verdict == VERDICT_PASS ? ", within the allowance" : "");
+    if (metric->verdict == VERDICT_LEAK && metric->per_cycle <= metric->baseline.growth)
+        return g_strdup_printf("%s per cycle, and not from the leak that the baseline accepts",
+                               rate);
     g_autofree char *accepted = units_format_change(metric->name, metric->baseline.growth);
     return g_strdup_printf("%s per cycle, where the baseline accepts %s", rate, accepted);
 }
@@ -126,7 +116,7 @@ char *describe_finding(const struct finding *finding)
 
 char *describe_growth(const struct finding *finding)
 {
-    if (finding->verdict != VERDICT_LEAK)
+    if (finding->verdict == VERDICT_REGRESSION)
         return NULL;
     GString *out = g_string_new(NULL);
     if (finding->bytes_per_cycle > 0 && finding->per_cycle > 0 &&

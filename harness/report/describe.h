@@ -10,8 +10,6 @@ char *describe_tally(const GPtrArray *results);
 char *describe_run(const struct result *result);
 /* One line on why the result is no pass; "" for a pass. */
 char *describe_failure(const struct result *result);
-/* That a filling cache looks like a leak, and how to tell them apart. */
-char *describe_cache_doubt(const struct result *result);
 
 /* "+1 per cycle", "flat at 12, peak 14", or a regression's reason. */
 char *describe_metric(const struct metric_result *metric);

@@ -117,7 +117,7 @@ static bool has_remarks(const struct result *result)
     FOR_EACH (struct metric_result, metric, result->metrics)
         if (metric->unmeasured)
             return true;
-    return result->notices->len > 0 || result->ignored->len > 0;
+    return result->findings->len > 0 || result->notices->len > 0 || result->ignored->len > 0;
 }
 
 static void append_result(GString *out, const struct result *result)

@@ -191,7 +191,9 @@ static void put_finding(struct page *page, const struct finding *finding)
     page->blamed = stack_blamed_frame(select_blamed_stack(finding));
     g_autofree char *growth = describe_growth(finding);
     if (growth)
-        put_row(page, "leaking", NULL, growth);
+        put_row(page, finding->verdict == VERDICT_PASS ? "tolerated" : "leaking", NULL, growth);
+    if (finding->decided_by)
+        put_row(page, "decided by", NULL, finding->decided_by);
     put_origin(page, finding);
     put_holders(page, finding->held_by);
     put_rows(page, "also", finding->also);
@@ -276,10 +278,6 @@ static void put_notes(struct page *page, const struct result *result)
     put_rows(page, "ignored", result->ignored);
     FOR_EACH (char, notice, result->notices)
         put_row(page, "note", NULL, notice);
-    if (result->verdict == VERDICT_LEAK) {
-        g_autofree char *doubt = describe_cache_doubt(result);
-        put_row(page, "note", NULL, doubt);
-    }
 }
 
 static void put_details(struct page *page, const struct result *result)

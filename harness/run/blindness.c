@@ -55,9 +55,8 @@ static char *examine_process(const struct process *process, bool at_mark)
     if (reason)
         return reason;
 
-    g_autofree char *maps_path = g_strdup_printf("/proc/%d/maps", process->pid);
-    g_autofree char *maps = NULL;
-    if (!path || !g_file_get_contents(maps_path, &maps, NULL, NULL))
+    g_autofree char *maps = procfs_maps(process->pid);
+    if (!path || !maps)
         return at_mark ? g_strdup_printf("process %d may not be looked into; it may be setuid",
                                          process->pid)
                        : NULL;

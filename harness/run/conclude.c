@@ -82,6 +82,14 @@ static int count_usable_cycles(const struct supervisor *supervisor)
     return lost_its_context ? sampler->last_cycle_with_context : cycles;
 }
 
+bool supervisor_take_stock(struct supervisor *supervisor)
+{
+    struct recording *recording = supervisor->recording;
+    sampler_describe(&supervisor->sampler, supervisor->workload);
+    recording->usable_cycles = count_usable_cycles(supervisor);
+    return supervisor->sampler.renderer && recording->usable_cycles >= WORKLOAD_MIN_CYCLES;
+}
+
 static void check_cycles(struct supervisor *supervisor)
 {
     struct recording *recording = supervisor->recording;
@@ -91,9 +99,9 @@ static void check_cycles(struct supervisor *supervisor)
         fail_without_gl(supervisor, "no GL call was seen");
     else if (result->cycles == 0 && supervisor->trigger != TRIGGER_DRIVE)
         fail_without_marks(supervisor, "before the program exited");
-    else if (result->cycles < supervisor->wanted_cycles)
+    else if (result->cycles < supervisor->needed_cycles)
         result_fail(result, "the program exited after %d of the %d cycles asked for",
-                    result->cycles, supervisor->wanted_cycles);
+                    result->cycles, supervisor->needed_cycles);
     else if (recording->usable_cycles < WORKLOAD_MIN_CYCLES)
         result_fail(result, "the program ran %d cycles, and at least %d are needed to judge it",
                     recording->usable_cycles, WORKLOAD_MIN_CYCLES);

@@ -1,8 +1,6 @@
 /* procfs.c: see procfs.h, and proc(5). */
 #include "run/procfs.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,7 +46,7 @@ bool procfs_status(int pid, struct process_status *status)
         .running = strstr(text, "\nState:\tR") || strstr(text, "\nState:\tD"),
         .rss_bytes = field(text, "\nVmRSS:") * 1024,
         .rss_peak_bytes = field(text, "\nVmHWM:") * 1024,
-        .threads = field(text, "\nThreads:"),
+        .is_zombie = strstr(text, "\nState:\tZ"),
     };
     return strstr(text, "\nVmRSS:");
 }
@@ -65,44 +63,27 @@ GArray *procfs_list(void)
     return pids;
 }
 
-/* These come and go with the state of the cache, and differ from one driver to the next. */
-static bool is_drivers(const char *file)
-{
-    return strstr(file, "/mesa_shader_cache") || strstr(file, "/GLCache/") ||
-           strstr(file, "/mesa-shared") || strstr(file, "allocation fd") ||
-           g_str_has_prefix(file, "/dev/dri/") || g_str_has_prefix(file, "/dev/nvidia") ||
-           g_str_equal(file, "/dev/udmabuf");
-}
-
-int64_t procfs_count_fds(int pid)
-{
-    char path[PATH_BYTES], file[PATH_MAX];
-    g_snprintf(path, sizeof(path), "/proc/%d/fd", pid);
-    DIR *fds = opendir(path);
-    if (!fds)
-        return errno == EACCES ? -1 : 0;
-    int64_t count = 0;
-    for (const struct dirent *entry; (entry = readdir(fds));) {
-        ssize_t size = readlinkat(dirfd(fds), entry->d_name, file, sizeof(file) - 1);
-        file[MAX(size, 0)] = '\0';
-        count += size > 0 && !is_drivers(file);
-    }
-    closedir(fds);
-    return count;
-}
-
-int64_t procfs_count_threads(int pid)
+bool procfs_task(int pid, int thread, struct task_status *status)
 {
     char path[PATH_BYTES], text[TEXT_BYTES];
-    g_snprintf(path, sizeof(path), "/proc/%d/task", pid);
-    g_autoptr(GDir) tasks = g_dir_open(path, 0, NULL);
-    int64_t count = 0;
-    for (const char *task; tasks && (task = g_dir_read_name(tasks));) {
-        g_snprintf(path, sizeof(path), "/proc/%d/task/%s/stat", pid, task);
-        const char *at = read_text(path, text) ? strrchr(text, ')') : NULL;
-        for (int i = 0; at && i < FIELDS_BEFORE_FLAGS; i++)
-            at = strchr(at + 1, ' ');
-        count += at && !(g_ascii_strtoull(at, NULL, 10) & PF_EXITING);
-    }
-    return count;
+    g_snprintf(path, sizeof(path), "/proc/%d/task/%d/stat", pid, thread);
+    char *name = read_text(path, text) ? strchr(text, '(') : NULL;
+    char *name_end = name ? strrchr(name, ')') : NULL;
+    const char *at = name_end;
+    for (int i = 0; at && i < FIELDS_BEFORE_FLAGS; i++)
+        at = strchr(at + 1, ' ');
+    if (!at)
+        return false;
+    status->exiting = g_ascii_strtoull(at, NULL, 10) & PF_EXITING;
+    *name_end = '\0';
+    g_strlcpy(status->name, name + 1, sizeof(status->name));
+    return true;
+}
+
+char *procfs_maps(int pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
+    char *maps = NULL;
+    g_file_get_contents(path, &maps, NULL, NULL);
+    return maps;
 }

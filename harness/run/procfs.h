@@ -9,14 +9,21 @@ struct process_status {
     int thread; /* A living one: the main thread, unless that has ended. */
     int parent;
     bool running; /* Its main thread is at work, not waiting. */
-    int64_t rss_bytes, rss_peak_bytes, threads;
+    bool is_zombie;
+    int64_t rss_bytes, rss_peak_bytes;
 };
 
-/* False once the process has ended. */
+/* False once the process has ended. A zombie still has its status filled in. */
 bool procfs_status(int pid, struct process_status *status);
 /* The ids of all processes, as ints. */
 GArray *procfs_list(void);
-/* Leaves out the driver's devices and shader cache. -1 if the process may not be looked into. */
-int64_t procfs_count_fds(int pid);
-/* Slower than the status's count, but without threads that were joined and are not yet gone. */
-int64_t procfs_count_threads(int pid);
+
+struct task_status {
+    char name[16];
+    bool exiting;
+};
+
+/* False once the thread is gone. */
+bool procfs_task(int pid, int thread, struct task_status *status);
+/* The text of its list of mappings, which the caller frees, or NULL. */
+char *procfs_maps(int pid);

@@ -17,7 +17,7 @@ struct reader *reader_create(struct book *book, struct recording *recording, con
         .recording = recording,
         .cwd = cwd,
         .groups = g_ptr_array_new(),
-        .heap_groups = g_ptr_array_new(),
+        .block_groups = g_ptr_array_new(),
         .sites = g_hash_table_new(NULL, NULL),
         .tallies = g_array_new(FALSE, FALSE, sizeof(struct book_tally)),
     };
@@ -57,7 +57,7 @@ static struct site_frame read_frame(const struct reader *reader, struct book_fra
     };
 }
 
-static const struct site *read_site(struct reader *reader, uint32_t id)
+const struct site *reader_site(struct reader *reader, uint32_t id)
 {
     if (!id || id > BOOK_SITE_BYTES - sizeof(struct book_site))
         return NULL;
@@ -92,8 +92,8 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
     reader->groups->pdata[id] = group;
     group->flags = key->flags;
     group->target = key->target;
-    group->site = read_site(reader, key->site);
-    group->script = read_site(reader, key->script);
+    group->site = reader_site(reader, key->site);
+    group->script = reader_site(reader, key->script);
     group->label = reader_text(reader, key->label);
     group->name = reader_text(reader, key->name);
     group->owner = import_group(reader, key->owner, depth + 1);
@@ -138,10 +138,7 @@ static void record(struct group *group, int cycle, int64_t count, int64_t bytes,
     count = recording_clamp(count);
     bytes = recording_clamp(bytes);
     group_record(group, cycle, count, bytes);
-    totals->counts[group->kind] += count;
-    totals->bytes[group->kind] += bytes;
-    if (kind_is_gpu(group->kind))
-        totals->gpu_bytes += bytes;
+    totals_add(totals, group->kind, count, bytes);
 }
 
 /* Whether the group has just set its second record since start-up. */
@@ -155,39 +152,84 @@ static bool keeps_growing(const struct group *group)
     return count < 3 || changes[count - 1].bytes > changes[count - 3].bytes;
 }
 
-static void sample_heap(struct reader *reader, int cycle, struct totals *totals)
+static struct group *import_block_group(struct reader *reader, uint32_t id)
+{
+    const struct book *book = reader->book;
+    enum kind kind = READ_ONCE(book->block_kinds[id]);
+    if (kind >= KIND_COUNT || kind_infos[kind].family != FAMILY_PROCESS)
+        return NULL;
+    struct group *group = recording_add_group(reader->recording, kind);
+    group->site = reader_site(reader, READ_ONCE(book->block_sites[id]));
+    uint32_t caller = READ_ONCE(book->heap_callers[id]) % BOOK_BLOCK_GROUPS;
+    if (kind == KIND_HEAP)
+        group->caller =
+            caller ? reader_site(reader, READ_ONCE(book->block_sites[caller])) : group->site;
+    return group;
+}
+
+static void sample_blocks(struct reader *reader, int cycle, struct totals *totals)
 {
     struct book *book = reader->book;
-    uint32_t count = book->heap_group_count, stripes = book->heap_stripes;
-    count = MIN(count, BOOK_HEAP_GROUPS);
-    if (count > reader->heap_groups->len)
-        g_ptr_array_set_size(reader->heap_groups, (int)count);
+    uint32_t count = book->block_group_count, stripes = book->stripes_taken;
+    count = MIN(count, BOOK_BLOCK_GROUPS);
+    if (count > reader->block_groups->len)
+        g_ptr_array_set_size(reader->block_groups, (int)count);
 
     for (uint32_t id = 1; id < count; id++) {
         int64_t blocks = 0, bytes = 0;
-        for (uint32_t stripe = 0; stripe < MIN(stripes, BOOK_HEAP_STRIPES); stripe++) {
-            blocks += recording_clamp(book->heap_tallies[stripe][id].count);
-            bytes += recording_clamp(book->heap_tallies[stripe][id].bytes);
+        for (uint32_t stripe = 0; stripe < MIN(stripes, BOOK_STRIPES); stripe++) {
+            blocks += recording_clamp(book->block_tallies[stripe][id].count);
+            bytes += recording_clamp(book->block_tallies[stripe][id].bytes);
         }
-        struct group *group = reader->heap_groups->pdata[id];
-        if (!group && !bytes)
+        struct group *group = reader->block_groups->pdata[id];
+        if (!group && bytes)
+            group = reader->block_groups->pdata[id] = import_block_group(reader, id);
+        if (!group)
             continue;
-        if (!group) {
-            group = reader->heap_groups->pdata[id] =
-                recording_add_group(reader->recording, KIND_HEAP);
-            group->site = read_site(reader, READ_ONCE(book->heap_sites[id]));
-            uint32_t caller = READ_ONCE(book->heap_callers[id]) % BOOK_HEAP_GROUPS;
-            group->caller =
-                caller ? read_site(reader, READ_ONCE(book->heap_sites[caller])) : group->site;
-        }
         record(group, cycle, blocks, bytes, totals);
-        if (keeps_growing(group))
+        if (group->kind == KIND_HEAP && keeps_growing(group))
             book->heap_wants_stacks[id] = true;
     }
 }
 
+static int compare_deaths(const void *first, const void *second)
+{
+    const struct book_death *a = first, *b = second;
+    return (a->born > b->born) - (a->born < b->born);
+}
+
+static void take_deaths(struct reader *reader, int cycle)
+{
+    struct book *book = reader->book;
+    uint32_t count = book->death_count;
+    count = MIN(count, BOOK_DEATHS);
+    if (count == 0)
+        return;
+    g_autofree struct book_death *deaths = g_memdup2(book->deaths, count * sizeof(*deaths));
+    book->death_count = 0;
+    qsort(deaths, count, sizeof(*deaths), compare_deaths);
+    for (const struct book_death *at = deaths; at < deaths + count && at->born < (uint32_t)cycle;
+         at++) {
+        const GPtrArray *groups =
+            at->group & BOOK_BLOCK_FLAG ? reader->block_groups : reader->groups;
+        uint32_t id = at->group & ~BOOK_BLOCK_FLAG;
+        if (id < groups->len && groups->pdata[id])
+            group_record_death(groups->pdata[id],
+                               (struct group_death){cycle, (int)at->born, at->count, at->bytes});
+    }
+}
+
+struct book_origin reader_origin(const struct reader *reader, enum origin_table table, uint32_t id)
+{
+    struct book_origin origin = {0};
+    if (reader)
+        origin = READ_ONCE(reader->book->origins[table][id % BOOK_ORIGINS]);
+    return origin.id == id ? origin : (struct book_origin){0};
+}
+
 void reader_sample(struct reader *reader, int cycle, struct totals *totals)
 {
+    reader->book->cycle = cycle + 1;
     copy_tallies(reader);
     for (uint32_t id = 1; id < reader->tallies->len; id++) {
         const struct book_tally *tally = &g_array_index(reader->tallies, struct book_tally, id);
@@ -199,7 +241,8 @@ void reader_sample(struct reader *reader, int cycle, struct totals *totals)
             group->peak_bytes = recording_clamp(tally->peak_bytes);
         }
     }
-    sample_heap(reader, cycle, totals);
+    sample_blocks(reader, cycle, totals);
+    take_deaths(reader, cycle);
 
     struct book *book = reader->book;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
@@ -242,7 +285,7 @@ void reader_destroy(struct reader *reader, int cycle)
         }
     }
     close_groups(reader->groups, cycle);
-    close_groups(reader->heap_groups, cycle);
+    close_groups(reader->block_groups, cycle);
     g_hash_table_unref(reader->sites);
     g_array_unref(reader->tallies);
     g_free(reader);

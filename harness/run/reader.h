@@ -12,14 +12,22 @@ struct totals {
     int64_t counts[KIND_COUNT], bytes[KIND_COUNT], gpu_bytes;
 };
 
+static inline void totals_add(struct totals *totals, enum kind kind, int64_t count, int64_t bytes)
+{
+    totals->counts[kind] += count;
+    totals->bytes[kind] += bytes;
+    totals->gpu_bytes += kind_is_gpu(kind) ? bytes : 0;
+}
+
 struct reader {
     struct book *book;
     struct recording *recording;
     const char *cwd;   /* The command's, which scripts' paths are relative to. */
     GPtrArray *groups; /* By id. NULL until a group has had something to record. */
-    GPtrArray *heap_groups;
+    GPtrArray *block_groups;
     GHashTable *sites;
-    GArray *tallies; /* A copy taken while the ledger was still. */
+    uint32_t shared_read; /* How many announcements have been taken. */
+    GArray *tallies;      /* A copy taken while the ledger was still. */
 };
 
 struct reader *reader_create(struct book *book, struct recording *recording, const char *cwd);
@@ -31,5 +39,9 @@ void reader_sample(struct reader *reader, int cycle, struct totals *totals);
 /* Adds the highest figures since the last sample to `peaks`. */
 void reader_add_peaks(const struct reader *reader, struct totals *peaks);
 
+/* Zeroed if the probe knows none. `reader` may be NULL. */
+struct book_origin reader_origin(const struct reader *reader, enum origin_table table, uint32_t id);
+/* NULL for id 0 or a bad one. */
+const struct site *reader_site(struct reader *reader, uint32_t id);
 /* NULL for id 0, an empty text or a bad id. */
 const char *reader_text(const struct reader *reader, uint32_t id);

@@ -1,4 +1,5 @@
 /* run.c: starts a workload, and follows it from mark to mark. */
+#include "model/cycles.h"
 #include "run/blindness.h"
 #include "run/environment.h"
 #include "run/supervisor.h"
@@ -89,6 +90,14 @@ static void look_for_blindness(struct supervisor *supervisor, bool at_mark)
         supervisor->blindness = blindness_of_tree(&supervisor->sampler.tree, at_mark);
 }
 
+static bool should_go_on(struct supervisor *supervisor)
+{
+    const struct run_params *params = supervisor->params;
+    return supervisor->wanted_cycles < supervisor->max_cycles && params->in_doubt &&
+           supervisor_take_stock(supervisor) &&
+           params->in_doubt(supervisor->recording, params->doubt_data);
+}
+
 static void end_cycle(struct supervisor *supervisor)
 {
     const struct result *result = supervisor->recording->measured;
@@ -96,6 +105,8 @@ static void end_cycle(struct supervisor *supervisor)
     sampler_take(&supervisor->sampler);
     supervisor->channel.control->sampled = result->cycles;
     look_for_blindness(supervisor, true);
+    if (result->cycles == supervisor->wanted_cycles && should_go_on(supervisor))
+        supervisor->wanted_cycles = cycles_to_go_on_to(result->cycles, supervisor->max_cycles);
     extend_deadline(supervisor);
     if (params->progress)
         params->progress(result->cycles, supervisor->wanted_cycles, params->progress_data);
@@ -233,6 +244,18 @@ static void finish(struct supervisor *supervisor)
     g_free(supervisor->blindness);
 }
 
+static void plan_cycles(struct supervisor *supervisor)
+{
+    const struct workload *workload = supervisor->workload;
+    bool marks_its_own = !workload->mark_frames && !workload->drive;
+    supervisor->max_cycles = workload->max_cycles;
+    if (!workload->cycles && !workload->max_cycles && !marks_its_own)
+        supervisor->max_cycles = WORKLOAD_DEFAULT_MAX_CYCLES;
+    supervisor->wanted_cycles =
+        workload->cycles ? workload->cycles : MIN(supervisor->max_cycles, WORKLOAD_DEFAULT_CYCLES);
+    supervisor->needed_cycles = marks_its_own ? workload->cycles : supervisor->wanted_cycles;
+}
+
 struct recording *run_workload(const struct workload *workload, const struct run_params *params)
 {
     gint64 start_us = g_get_monotonic_time();
@@ -242,10 +265,8 @@ struct recording *run_workload(const struct workload *workload, const struct run
         .params = params,
         .recording = recording_create(workload->name ? workload->name : program),
         .trigger = choose_trigger(workload),
-        .wanted_cycles = workload->cycles,
     };
-    if (!workload->cycles && (workload->mark_frames || workload->drive))
-        supervisor.wanted_cycles = WORKLOAD_DEFAULT_CYCLES;
+    plan_cycles(&supervisor);
 
     struct result *result = supervisor.recording->measured;
     g_autoptr(GError) error = NULL;

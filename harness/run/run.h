@@ -14,6 +14,9 @@ struct run_params {
     /* Called after each cycle, on the calling thread. `total` is 0 when unknown. May be NULL. */
     void (*progress)(int cycle, int total, void *data);
     void *progress_data;
+    /* Asked, while the program is held, whether a run that may go on should. May be NULL. */
+    bool (*in_doubt)(const struct recording *recording, void *data);
+    void *doubt_data;
 };
 
 /* Blocks until the run is over and all its processes are gone. Never NULL: a failed run has its

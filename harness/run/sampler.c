@@ -4,6 +4,8 @@
 #include "model/each.h"
 #include "model/metric.h"
 #include "run/environment.h"
+#include "run/handles.h"
+#include "run/shared.h"
 #include "run/survey.h"
 #include "run/timeline.h"
 
@@ -39,13 +41,14 @@ static void note_facts(struct sampler *sampler, const struct reader *reader)
     sampler->own_allocator |= book->own_allocator && book->gated;
 }
 
-static void on_departure(const struct reader *reader, void *data)
+static void on_departure(struct reader *reader, void *data)
 {
     struct sampler *sampler = data;
     struct totals peaks = {0};
     reader_add_peaks(reader, &peaks);
     raise_peaks(&sampler->peaks, &peaks);
     note_facts(sampler, reader);
+    shared_read(sampler->shared, reader);
     sampler->departed_objects += recording_clamp(reader->book->objects_created);
 }
 
@@ -57,10 +60,12 @@ void sampler_init(struct sampler *sampler, struct recording *recording,
         .result = recording->measured,
         .start_us = g_get_monotonic_time(),
         .metrics = g_hash_table_new(g_str_hash, g_str_equal),
+        .shared = shared_create(),
     };
     FOR_EACH (struct metric_result, metric, sampler->result->metrics)
         g_hash_table_insert(sampler->metrics, metric->name, metric);
     tree_init(&sampler->tree);
+    census_init(&sampler->census, recording);
 }
 
 static int64_t picture_bytes(const struct process *process)
@@ -142,25 +147,10 @@ static void add_gauges(struct sampler *sampler, const struct reader *reader)
         struct book_level *level = &book->gauges[i].level;
         if (!name)
             continue;
-        /* A program's word must not be mixed into what was measured. */
-        g_autofree char *own_name =
-            !metric_id(name) ? g_strdup(name) : g_strconcat("gauge_", name, NULL);
+        g_autofree char *own_name = metric_name_gauge(name);
         add(sampler, own_name, recording_clamp(level->value), recording_clamp(level->peak), true);
         level->peak = level->value;
     }
-}
-
-static void add_handles(struct sampler *sampler, struct process *process)
-{
-    const struct book *book = process->reader ? process->reader->book : NULL;
-    int64_t fds = procfs_count_fds(process->status.thread);
-    sampler->fds_hidden |= fds < 0 && process_uses_gl(process);
-    add_built_in(sampler, METRIC_FDS, MAX(0, fds - (book && book->own_fds)), 0);
-
-    if (process->status.threads != process->known_threads)
-        process->known_threads = procfs_count_threads(process->pid);
-    add_built_in(sampler, METRIC_THREADS,
-                 MAX(0, process->known_threads - (book ? book->driver_threads : 0)), 0);
 }
 
 static void add_totals(struct sampler *sampler, const struct totals *totals)
@@ -202,8 +192,8 @@ void sampler_take(struct sampler *sampler)
     int64_t objects = sampler->departed_objects;
     int64_t rss = point.rss_bytes, allocated_rss = rss;
     FOR_EACH (struct process, process, sampler->tree.processes) {
-        add_handles(sampler, process);
         if (process->reader) {
+            shared_read(sampler->shared, process->reader);
             reader_sample(process->reader, result->cycles, &totals);
             add_gauges(sampler, process->reader);
             /* Freed heap stays resident, or not, by the luck of where the last block lies. */
@@ -213,6 +203,9 @@ void sampler_take(struct sampler *sampler)
             objects += recording_clamp(process->reader->book->objects_created);
         }
     }
+    sampler->fds_hidden |= !handles_count(&sampler->census, &sampler->tree);
+    shared_count(sampler->shared, &sampler->census, &sampler->tree);
+    census_close(&sampler->census, &totals);
     add_totals(sampler, &totals);
     /* A cycle's peak is without what earlier cycles left free, which fragmentation makes larger the
      * longer a run is. The run's own peak, which a budget is held to, has it all. */
@@ -252,16 +245,24 @@ static int compare_metrics(const void *a, const void *b)
                                 (*(struct metric_result *const *)b)->name);
 }
 
+void sampler_describe(struct sampler *sampler, const struct workload *workload)
+{
+    if (!sampler->result->renderer)
+        environment_describe(sampler->result, workload, sampler->renderer, sampler->version);
+}
+
 void sampler_finish(struct sampler *sampler, const struct workload *workload)
 {
     struct result *result = sampler->result;
     if (!result)
         return;
     tree_finish(&sampler->tree);
+    census_finish(&sampler->census);
+    g_hash_table_unref(sampler->shared);
     g_hash_table_unref(sampler->metrics);
     g_ptr_array_sort(result->metrics, compare_metrics);
     timeline_thin(result->timeline, TIMELINE_POINTS);
-    environment_describe(result, workload, sampler->renderer, sampler->version);
+    sampler_describe(sampler, workload);
 
     for (int id = 0; id < METRIC_COUNT && !sampler->renderer; id++)
         if (metric_infos[id].source == SOURCE_GPU)
@@ -270,6 +271,8 @@ void sampler_finish(struct sampler *sampler, const struct workload *workload)
         withdraw(result, METRIC_HEAP_BYTES,
                  sampler->own_allocator ? "the program has its own allocator or a sanitizer"
                                         : "the probe was not loaded");
+    if (sampler->tree.channel->control->arrivals == 0)
+        withdraw(result, METRIC_MAPPED_BYTES, "the probe was not loaded");
     if (sampler->fds_hidden)
         withdraw(result, METRIC_FDS, "the program does not let its user look into it");
     if (sampler->unknown_format)

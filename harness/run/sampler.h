@@ -2,10 +2,13 @@
 #pragma once
 
 #include "model/workload.h"
+#include "run/census.h"
 #include "run/tree.h"
 
 struct sampler {
     struct tree tree;
+    struct census census;
+    GHashTable *shared;
     struct result *result;
     gint64 start_us;
     GHashTable *metrics; /* By name. */
@@ -26,6 +29,8 @@ struct sampler {
 /* Call it before the command starts, and then set tree.keeper. */
 void sampler_init(struct sampler *sampler, struct recording *recording,
                   const struct channel *channel, const char *cwd);
+/* Sets the recording's environment from what has been seen so far. */
+void sampler_describe(struct sampler *sampler, const struct workload *workload);
 /* Completes the recording's metrics and environment. */
 void sampler_finish(struct sampler *sampler, const struct workload *workload);
 

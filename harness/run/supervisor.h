@@ -19,7 +19,9 @@ struct supervisor {
     const struct run_params *params;
     struct recording *recording;
     enum trigger trigger;
-    int wanted_cycles; /* 0: until the program exits. */
+    int needed_cycles; /* The program must not exit before it has run so many. */
+    int wanted_cycles; /* When the run ends, unless it is in doubt. 0: when the program exits. */
+    int max_cycles;
 
     char **env;
     int probe_fd;
@@ -36,5 +38,7 @@ struct supervisor {
     char *blindness;
 };
 
+/* Completes the recording as far as judging it so far needs. False if it cannot be judged yet. */
+bool supervisor_take_stock(struct supervisor *supervisor);
 /* Decides whether a run that has ended can be judged, and if not, records why. */
 void supervisor_conclude(struct supervisor *supervisor);

@@ -16,9 +16,15 @@ void tree_init(struct tree *tree)
     tree->by_pid = g_hash_table_new(NULL, NULL);
     tree->gl_pids = g_hash_table_new(NULL, NULL);
     tree->outsiders = g_hash_table_new(NULL, NULL);
+    tree->zombies = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pids = procfs_list();
     for (guint i = 0; i < pids->len; i++)
         g_hash_table_add(tree->outsiders, GINT_TO_POINTER(g_array_index(pids, int, i)));
+}
+
+struct process *tree_find(const struct tree *tree, int pid)
+{
+    return g_hash_table_lookup(tree->by_pid, GINT_TO_POINTER(pid));
 }
 
 bool process_uses_gl(const struct process *process)
@@ -61,12 +67,13 @@ void tree_finish(struct tree *tree)
     g_clear_pointer(&tree->processes, g_ptr_array_unref);
     g_hash_table_unref(tree->by_pid);
     g_hash_table_unref(tree->gl_pids);
+    g_hash_table_unref(tree->zombies);
     g_hash_table_unref(tree->outsiders);
 }
 
 static struct process *obtain(struct tree *tree, int pid)
 {
-    struct process *process = g_hash_table_lookup(tree->by_pid, GINT_TO_POINTER(pid));
+    struct process *process = tree_find(tree, pid);
     if (!process) {
         process = g_new0(struct process, 1);
         process->pid = pid;
@@ -96,10 +103,16 @@ static void admit(struct tree *tree, unsigned seat, uint64_t entry)
     }
 }
 
+static void note_zombie(struct tree *tree, int pid, const struct process_status *status)
+{
+    if (status->is_zombie && has(tree->by_pid, status->parent))
+        g_hash_table_insert(tree->zombies, GINT_TO_POINTER(pid), GINT_TO_POINTER(status->parent));
+}
+
 /* `others` gains the pid unless it is ours, or its parent has just ended and it may yet be. */
 static bool classify(struct tree *tree, int pid, GHashTable *others, int depth)
 {
-    struct process_status status;
+    struct process_status status = {0};
     if (pid == tree->keeper || has(tree->by_pid, pid))
         return true;
     if (pid == 0 || has(tree->outsiders, pid) || has(others, pid)) {
@@ -109,12 +122,15 @@ static bool classify(struct tree *tree, int pid, GHashTable *others, int depth)
             return obtain(tree, pid);
         if (has(others, status.parent))
             g_hash_table_add(others, GINT_TO_POINTER(pid));
+    } else {
+        note_zombie(tree, pid, &status);
     }
     return false;
 }
 
 static void find_descendants(struct tree *tree)
 {
+    g_hash_table_remove_all(tree->zombies);
     GHashTable *others = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pids = procfs_list();
     for (guint i = 0; i < pids->len; i++)
@@ -137,6 +153,7 @@ void tree_update(struct tree *tree, bool thorough)
         struct process *process = tree->processes->pdata[i];
         note_gl(tree, process);
         if (!procfs_status(process->pid, &process->status)) {
+            note_zombie(tree, process->pid, &process->status);
             unseat(tree, process);
             g_hash_table_remove(tree->by_pid, GINT_TO_POINTER(process->pid));
             g_ptr_array_remove_index_fast(tree->processes, i);

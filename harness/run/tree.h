@@ -8,12 +8,13 @@
 struct process {
     int pid;
     struct process_status status; /* As of the last tree_update. */
-    int64_t known_rss_peak, known_threads;
+    int64_t known_rss_peak;
 
     struct reader *reader; /* NULL: the probe is not in it. */
     uint64_t seat_entry;
     unsigned seat;
     int missed_surveys;
+    bool starts_hang; /* Its new threads are no longer waited for. */
 };
 
 struct tree {
@@ -24,10 +25,11 @@ struct tree {
     GPtrArray *processes;
     GHashTable *by_pid;
     GHashTable *outsiders;
+    GHashTable *zombies; /* Their parents, as of the last thorough update. */
     GHashTable *gl_pids; /* Of every process that has used GL, living or not. */
     uint64_t seats[CHANNEL_SEATS];
     /* Called while a book that is about to go can still be read. */
-    void (*on_departure)(const struct reader *reader, void *data);
+    void (*on_departure)(struct reader *reader, void *data);
     void *data;
 };
 
@@ -37,6 +39,8 @@ void tree_finish(struct tree *tree);
 
 /* Reads each process's status. `thorough` also looks for new ones that the probe is not in. */
 void tree_update(struct tree *tree, bool thorough);
+/* NULL if it is not one of the tree's living processes. */
+struct process *tree_find(const struct tree *tree, int pid);
 bool process_uses_gl(const struct process *process);
 /* The id of a living process that uses GL, or 0. */
 int tree_gl_pid(const struct tree *tree);

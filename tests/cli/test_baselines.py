@@ -71,6 +71,75 @@ def test_accepted_growth_passes_until_the_fix_is_recorded(cli, workload, variant
     assert cli("run", workload("menu", variant)).result["verdict"] == "leak"
 
 
+def test_an_accepted_leak_belongs_to_its_cause(cli, workload):
+    accepted = cli("update", "--accept-growth", workload("menu", "texture"))
+    assert "accepted: 256x128 RGBA8 texture, 128.0 KiB per cycle, from load_texture < texture" in (
+        accepted.stdout)
+    assert cli("run", workload("menu", "fixed")).status == 0
+    # Each of these is no faster than the leak that has gone.
+    for variant in ("rare", "cube", "no-context"):
+        outcome = cli("run", workload("menu", variant))
+        assert outcome.result["verdict"] == "leak", outcome
+        assert "not from the leak that the baseline accepts" in outcome.stdout
+
+
+def test_the_fix_of_a_rare_leak_passes_before_it_is_recorded(cli, workload):
+    cli("update", "--accept-growth", workload("menu", "rare"))
+    outcome = cli("run", workload("menu", "fixed"))
+    assert outcome.status == 0 and "Well below the baseline" in outcome.stdout, outcome
+
+
+@pytest.mark.parametrize("variant", ["texture", "heap"])
+def test_an_accepted_leak_is_recognised_after_a_rebuild(cli, compile_c, root, tmp_path, variant):
+    source = (root / "tests/subjects/gles/main.c").read_text()
+    arguments = ["--name", "game", "--mark", "cycle done", "--", "./game", variant, 24]
+    libraries = ["-fno-optimize-sibling-calls", "-lEGL", "-lGLESv2"]
+    (tmp_path / "main.c").write_text(source)
+    compile_c("game", tmp_path / "main.c", *libraries)
+    assert cli("update", "--accept-growth", *arguments).status == 0
+    (tmp_path / "main.c").write_text(source.replace("{\n", "{\n\n\n"))
+    compile_c("game", tmp_path / "main.c", "-O2", *libraries)
+    outcome = cli("run", *arguments)
+    assert outcome.status == 0, outcome
+
+
+def as_format_1(path):
+    stored = json.loads(path.read_text())
+    stored.update(format=1)
+    stored.pop("accepted", None)
+    for metrics in stored["environments"].values():
+        del metrics["mapped_bytes"]
+    path.write_text(json.dumps(stored))
+    return stored
+
+
+def test_a_leak_accepted_in_format_1_passes_and_gets_its_cause_at_an_update(cli, workload,
+                                                                            tmp_path):
+    cli("update", "--accept-growth", workload("menu", "texture"))
+    as_format_1(tmp_path / "baselines/menu.json")
+    assert cli("run", workload("menu", "texture", 50)).status == 0
+    assert cli("run", workload("menu", "mipmaps")).status == 1
+    assert "accepted: 256x128" in cli("update", workload("menu", "texture")).stdout
+    assert json.loads((tmp_path / "baselines/menu.json").read_text())["format"] == 2
+    assert cli("run", workload("menu", "cube")).status == 1
+
+
+def test_mappings_that_format_1_accepted_as_rss_still_pass(cli, workload, tmp_path):
+    cli("update", "--accept-growth", workload("menu", "mapping"))
+    as_format_1(tmp_path / "baselines/menu.json")
+    assert cli("run", workload("menu", "mapping")).status == 0
+    assert "accepted: mapping" in cli("update", workload("menu", "mapping")).stdout
+    assert cli("run", workload("menu", "mapping")).status == 0
+
+
+def test_a_gauge_of_format_1_that_has_a_new_metrics_name_is_renamed(cli, recorded):
+    stored = as_format_1(recorded)
+    stored["metrics"]["mapped_bytes"] = {"level": 1, "growth": 0, "peak": 1}
+    recorded.write_text(json.dumps(stored))
+    outcome = cli("run", "workloads")
+    assert outcome.status == 3 and "did not measure: gauge_mapped_bytes" in outcome.stdout
+
+
 def test_without_a_baseline_the_output_has_the_command_that_records_one(cli, gles, tmp_path):
     arguments = ["--name", "my menu", *gles("fixed")]
     outcome = cli("run", *arguments)

@@ -103,6 +103,8 @@ def test_the_schema_takes_the_projects_workloads(root, schema):
     ({"allow": {"heap_bytes": "4K"}}, False),
     ({"budget": {"textures": -1}}, False),
     ({"budget": []}, False),
+    ({"max-cycles": 200}, True),
+    ({"max-cycles": 200, "cycles": 24}, False),
     ({"cycles": 5}, False),
     ({"cycles": 6.5}, False),
     ({"cycles": "24"}, False),

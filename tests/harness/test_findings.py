@@ -142,6 +142,12 @@ def test_container_that_doubles_for_ever_is_found(cli, program):
     assert "doubling_vector" in functions(only_finding(run)["stack"])
 
 
+def test_buffer_that_doubles_for_ever_is_found(cli, program):
+    run = cli("run", *program("causes", "doubling_buffer", 24))
+    assert run.leaks["buffer_bytes"] == pytest.approx(10000, rel=0.1), run
+    assert "ever larger steps" in only_finding(run)["decided_by"]
+
+
 def test_exception_from_a_debug_callback_hides_nothing(explain):
     assert explain("throwing_callback").samples("textures") == list(range(1, 13))
 

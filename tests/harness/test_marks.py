@@ -81,7 +81,7 @@ def test_missing_mark_lists_the_ways_and_the_repeated_lines(cli, program):
 def test_mark_frames_samples_at_every_nth_swap(cli, build):
     glfw = build / "tests/subjects/glfw"
     run = cli("run", "--xvfb", "--mark-frames", 6, "--", glfw, "sync", 1000)
-    assert run.result["cycles"] == 24, run
+    assert run.result["cycles"] == 96, run
     assert run.leaks == {"syncs": 6}
 
 

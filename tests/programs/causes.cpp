@@ -145,6 +145,23 @@ static void doubling_vector(int)
     history.emplace_back();
 }
 
+static void slow_cache(int cycle)
+{
+    static GLuint entries[40];
+    glDeleteTextures(1, &entries[cycle % 40]);
+    entries[cycle % 40] = new_texture(16, 16);
+}
+
+/* Its last step of the first 24 cycles comes in the 14th. */
+static void doubling_buffer(int cycle)
+{
+    static GLsizeiptr room = 4096;
+    while (room < 10000L * cycle)
+        room *= 2;
+    glBindBuffer(GL_ARRAY_BUFFER, 1);
+    glBufferData(GL_ARRAY_BUFFER, room, nullptr, GL_DYNAMIC_DRAW);
+}
+
 static void throwing_callback(int cycle)
 {
     glEnable(GL_DEBUG_OUTPUT);
@@ -162,7 +179,7 @@ static void throwing_callback(int cycle)
     }
 }
 
-MAIN(VARIANT(heap_beside_a_drain), VARIANT(heap_cache), VARIANT(doubling_vector),
-     VARIANT(throwing_callback), VARIANT(registry), VARIANT(by_hand), VARIANT(each_other),
-     VARIANT(cpp_heap), VARIANT(labelled), VARIANT(debug_group), VARIANT(numbered_labels),
-     VARIANT(two_causes), VARIANT(beside_a_drain))
+MAIN(VARIANT(heap_beside_a_drain), VARIANT(heap_cache), VARIANT(slow_cache),
+     VARIANT(doubling_buffer), VARIANT(doubling_vector), VARIANT(throwing_callback),
+     VARIANT(registry), VARIANT(by_hand), VARIANT(each_other), VARIANT(cpp_heap), VARIANT(labelled),
+     VARIANT(debug_group), VARIANT(numbered_labels), VARIANT(two_causes), VARIANT(beside_a_drain))

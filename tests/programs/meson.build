@@ -5,6 +5,7 @@ desktop_gl_deps = [egl_dep, dependency('gl'), plateau_h_dep, threads_dep]
 foreach name, sources : {
   'behaviours': 'behaviours.c',
   'causes': 'causes.cpp',
+  'resources': 'resources.c',
   'lifetimes': 'lifetimes.c',
   'random_calls': ['random_calls.c', 'survey.c'],
   'window': 'window.c',

@@ -1,11 +1,12 @@
 /* heap.c: intercepts malloc and its relatives, and so C++'s new.
  *
- * A block of the program's own ends in a tag with its size and group, so that free needs no table
- * and no lock. The driver's blocks are passed through untouched. */
+ * A block of the program's own ends in a tag with its size, birth and group, so that free needs no
+ * table and no lock. The driver's blocks are passed through untouched. */
 #include "probe/process/heap.h"
 
 #include "probe/gate.h"
 #include "probe/next.h"
+#include "probe/process/blocks.h"
 #include "probe/stack.h"
 
 #include <errno.h>
@@ -14,7 +15,8 @@
 #include <sys/mman.h>
 
 struct tag {
-    uint64_t size;
+    uint64_t size : 47; /* No process has more address space. */
+    uint64_t born : 17; /* Enough for the longest run. */
     uint32_t group;
     uint32_t check;
 };
@@ -28,7 +30,8 @@ static char *heap_start_page;
 
 static uint32_t check_of(const void *block, const struct tag *tag)
 {
-    return (uint32_t)((((uintptr_t)block ^ tag->size << 17 ^ tag->group) * 0x9E3779B97F4A7C15) >>
+    return (uint32_t)((((uintptr_t)block ^ (uint64_t)tag->size << 17 ^ tag->group) *
+                       0x9E3779B97F4A7C15) >>
                       32) |
            1;
 }
@@ -47,45 +50,20 @@ static struct tag *find_tag(void *block)
     return tag->check == check_of(block, tag) ? tag : NULL;
 }
 
-static inline void add_alone(_Atomic int64_t *figure, int64_t amount)
-{
-    atomic_store_explicit(figure, atomic_load_explicit(figure, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
-}
-
-/* The first threads get a stripe each, and so need no locked instruction. Later ones share the
- * rest. */
-static inline void add(uint32_t group, int64_t count, int64_t bytes)
-{
-    enum { OWN_STRIPES = BOOK_HEAP_STRIPES / 2 };
-    if (!self.stripe) {
-        uint32_t turn = probe.book->heap_stripes++;
-        self.stripe = 1 + (turn < OWN_STRIPES ? turn : OWN_STRIPES + turn % OWN_STRIPES);
-    }
-    struct book_heap_tally *tally = &probe.book->heap_tallies[self.stripe - 1][group];
-    if (self.stripe <= OWN_STRIPES) {
-        add_alone(&tally->count, count);
-        add_alone(&tally->bytes, bytes);
-    } else {
-        atomic_fetch_add_explicit(&tally->count, count, memory_order_relaxed);
-        atomic_fetch_add_explicit(&tally->bytes, bytes, memory_order_relaxed);
-    }
-}
-
 /* The group that a new block belongs to, or 0 if it is not the program's. A whole stack is too dear
  * for every block, so it is taken only for callers that the supervisor has seen grow. */
 static inline uint32_t choose_group(struct caller caller, size_t size)
 {
     if (!counting || self.inside || size > PTRDIFF_MAX)
         return 0;
-    uint32_t group = stack_heap_group(WALK_HEAP_OWNER, caller);
+    uint32_t group = stack_walk(WALK_HEAP_OWNER, caller);
     if (!group)
         return 0;
     if (probe.active)
         gate_pass();
     if (!atomic_load_explicit(&probe.book->heap_wants_stacks[group], memory_order_relaxed))
         return group;
-    uint32_t finer = stack_heap_group(WALK_HEAP, caller);
+    uint32_t finer = stack_walk(WALK_HEAP, caller);
     if (!probe.book->heap_callers[finer])
         probe.book->heap_callers[finer] = group;
     return finer;
@@ -101,16 +79,17 @@ static void *count_block(void *block, size_t size, uint32_t group)
 {
     if (block && group) {
         struct tag *tag = tag_place(block);
-        *tag = (struct tag){.size = size, .group = fork_depth * BOOK_HEAP_GROUPS + group};
+        *tag = (struct tag){.size = size,
+                            .born = block_begin(group, size),
+                            .group = fork_depth * BOOK_BLOCK_GROUPS + group};
         tag->check = check_of(block, tag);
-        add(group, 1, (int64_t)size);
     }
     return block;
 }
 
 static bool is_counted(const struct tag *tag)
 {
-    return counting && tag->group / BOOK_HEAP_GROUPS == fork_depth;
+    return counting && tag->group / BOOK_BLOCK_GROUPS == fork_depth;
 }
 
 /* Returns the tag that the block had, with group 0 if it was not counted. */
@@ -124,8 +103,8 @@ static inline struct tag uncount_block(void *block)
         return (struct tag){0};
     if (probe.active && !self.inside)
         gate_pass();
-    add(tag->group % BOOK_HEAP_GROUPS, -1, -(int64_t)tag->size);
-    return (struct tag){.size = tag->size, .group = tag->group % BOOK_HEAP_GROUPS};
+    block_end(tag->group % BOOK_BLOCK_GROUPS, tag->size, tag->born);
+    return (struct tag){.size = tag->size, .group = tag->group % BOOK_BLOCK_GROUPS};
 }
 
 #define IN_ALLOCATOR(statement)    \

@@ -1,6 +1,11 @@
 probe_sources += files(
   'children.c',
+  'descriptors.c',
   'heap.c',
+  'mappings.c',
+  'origins.c',
   'output.c',
+  'ranges.c',
+  'shared.c',
   'threads.c',
 )

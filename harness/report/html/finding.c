@@ -119,7 +119,10 @@ static void append_heading(GString *out, const struct finding *finding)
     g_autofree char *growth = describe_growth(finding);
     markup_append(out, "<span class=\"heading\"><strong>%s</strong>", title);
     if (growth)
-        markup_append(out, "<span>Leaking %s</span>", growth);
+        markup_append(out, "<span>%s %s</span>",
+                      finding->verdict == VERDICT_PASS ? "Tolerated" : "Leaking", growth);
+    if (finding->decided_by)
+        markup_append(out, "<span>Decided by: %s</span>", finding->decided_by);
     FOR_EACH (char, companion, finding->also)
         markup_append(out, "<span>Also %s</span>", companion);
     if (finding->hint)

@@ -120,10 +120,7 @@ static void append_notes(GString *out, const struct result *result)
         if (metric->unmeasured && result->verdict != VERDICT_ERROR)
             markup_append(out, "<li>%s was not measured: %s</li>", metric->name,
                           metric->unmeasured);
-    if (result->verdict == VERDICT_LEAK) {
-        g_autofree char *doubt = describe_cache_doubt(result);
-        markup_append(out, "<li>%s</li>", doubt);
-    }
+
     g_string_append(out, "</ul>\n");
 }
 

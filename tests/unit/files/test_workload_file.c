@@ -32,10 +32,11 @@ static void a_script_becomes_an_engine_command(void **state G_GNUC_UNUSED)
         parse("{'script': 'null', 'params': {'b': 'true', 'a': [1], 'n': 3}}",
               "{'backend': 'osmesa', 'params': {'n': 7}}");
     g_autofree char *command = g_strjoinv(" ", workload->argv);
-    assert_string_equal(command, "engine --cycles 24 --backend osmesa --param a=[1] "
+    assert_string_equal(command, "engine --cycles 96 --backend osmesa --param a=[1] "
                                  "--param b=\"true\" --param n=7 null");
     assert_string_equal(workload->cwd, "/dev");
-    assert_int_equal(workload->cycles, 24);
+    assert_int_equal(workload->cycles, 0);
+    assert_int_equal(workload->max_cycles, 96);
     assert_true(amount(workload->allow, "heap_bytes") == 0);
     workload_destroy(workload);
 }

@@ -1,5 +1,8 @@
-foreach name : ['growth', 'leaks', 'terms', 'update']
-  test(name, executable(f'test_@name@', f'test_@name@.c', 'runs.c',
+judge_helpers = static_library('judge_helpers', 'families.c', 'runs.c', 'schedules.c',
+                               dependencies: judge_dep)
+
+foreach name : ['accepted', 'families', 'growth', 'leaks', 'terms', 'update']
+  test(name, executable(f'test_@name@', f'test_@name@.c', link_with: judge_helpers,
                         dependencies: [judge_dep, cmocka_dep]),
-       suite: 'judge')
+       suite: 'judge', timeout: 120)
 endforeach

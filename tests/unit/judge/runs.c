@@ -1,11 +1,10 @@
-/* runs.c: builds results from formulas, and judges their growth by the plain rule of thirds. */
+/* runs.c: builds results from formulas, through the whole judge. */
 #include "runs.h"
 
-#include "judge/terms.h"
 #include "judge/update.h"
 #include "model/each.h"
+#include "schedules.h"
 
-#include <math.h>
 #include <string.h>
 
 int bench_create(void **state)
@@ -23,6 +22,7 @@ int bench_destroy(void **state)
     workload_destroy(bench->workload);
     baseline_destroy(bench->baseline);
     result_destroy(bench->result);
+    recording_destroy(bench->recording);
     g_free(bench);
     return 0;
 }
@@ -33,68 +33,54 @@ void bench_limit(GHashTable *limits, const char *metric, double amount)
                         g_memdup2(&(struct limit){.amount = amount}, sizeof(struct limit)));
 }
 
-static int64_t lowest(const int64_t *values, int count)
-{
-    int64_t low = values[0];
-    for (int i = 1; i < count; i++)
-        low = MIN(low, values[i]);
-    return low;
-}
-
-static double rate_of(const int64_t *window, int count)
-{
-    for (int lag = 1; 2 * lag < count; lag++) {
-        int i = lag;
-        while (i < count && window[i] - window[i - lag] == window[lag] - window[0])
-            i++;
-        if (i == count)
-            return fmax((double)(window[lag] - window[0]) / lag, 0);
-    }
-    int third = count / 3;
-    const int64_t *end = window + count;
-    int64_t first = lowest(end - 3 * third, third);
-    int64_t middle = lowest(end - 2 * third, third);
-    int64_t last = lowest(end - third, third);
-    return first < middle && middle < last ? (double)(last - first) / (2 * third) : 0;
-}
-
 static const struct baseline *recorded(const struct bench *bench)
 {
     return g_tree_nnodes(bench->baseline->environments) ? bench->baseline : NULL;
 }
 
+/* One group stands behind a metric of objects. Where it has only bytes, each block has one. */
+static void add_objects(struct recording *recording, const struct metric_result *metric)
+{
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        enum measure measure = kind_feeds(kind, metric_id(metric->name));
+        if (!measure)
+            continue;
+        struct group *group = recording_add_group(recording, kind);
+        for (guint i = 0; i < metric->samples->len; i++) {
+            int64_t value = g_array_index(metric->samples, int64_t, i);
+            group_record(group, (int)i, value, measure == MEASURE_BYTES ? value : 0);
+        }
+        return;
+    }
+}
+
 struct metric_result *bench_measure(struct bench *bench, struct run run)
 {
-    result_destroy(bench->result);
-    struct result *result = bench->result = result_create("made-up");
-    result->cycles = run.cycles ? run.cycles : WORKLOAD_DEFAULT_CYCLES;
+    recording_destroy(bench->recording);
+    struct recording *recording = bench->recording = recording_create("made-up");
+    struct result *result = recording->measured;
+    recording->usable_cycles = result->cycles = run.cycles ? run.cycles : WORKLOAD_DEFAULT_CYCLES;
     result->environment = g_strdup(run.environment ? run.environment : "here");
     result->baseline_path = g_strdup("baselines/made-up.json");
     result->objects_created = result->cycles;
 
+    g_ptr_array_set_size(result->metrics, 0);
     struct metric_result *metric = result_add_metric(result, run.metric);
     for (int i = 0; i < result->cycles; i++) {
         int64_t value = run.level + (int64_t)(run.rate * i + 1e-6) + (run.extra ? run.extra(i) : 0);
         int64_t peak = value + run.headroom;
         g_array_append_val(metric->samples, value);
         g_array_append_val(metric->peaks, peak);
-        metric->peak = MAX(metric->peak, peak);
+        g_array_append_val(recording->allocated_rss, value);
     }
-    int count = MAX(result->cycles / 2 + 1, WORKLOAD_MIN_CYCLES);
-    const int64_t *window = &g_array_index(metric->samples, int64_t, result->cycles - count);
-    metric->level = lowest(window, count);
-    for (int i = 0; i < count; i++)
-        metric->spread = MAX(metric->spread, window[i] - metric->level);
-    metric->per_cycle = rate_of(window, count);
-    metric->allowance =
-        judge_allowance(metric, result->environment, bench->workload, recorded(bench));
-    metric->verdict = metric->per_cycle > metric->allowance ? VERDICT_LEAK : VERDICT_PASS;
+    add_objects(recording, metric);
     return metric;
 }
 
 enum verdict bench_compare(struct bench *bench)
 {
-    judge_compare(bench->result, bench->workload, recorded(bench));
+    result_destroy(bench->result);
+    bench->result = schedule_result(bench->recording, bench->workload, recorded(bench), NULL);
     return bench->result->verdict;
 }
 

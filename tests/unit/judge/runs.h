@@ -1,7 +1,7 @@
 /* runs.h: made-up runs for the tests of terms and records. */
 #pragma once
 
-#include "model/result.h"
+#include "model/recording.h"
 
 #define KIB INT64_C(1024)
 #define MIB (1024 * KIB)
@@ -19,11 +19,13 @@ struct run {
 
 #define RUN(name, ...) ((struct run){.metric = (name), __VA_ARGS__})
 
-/* What a test works on. The pair below makes and frees it, with an empty baseline. */
+/* What a test works on. The pair below makes and frees it, with an empty baseline. Its
+ * workload has no name, so growth is accepted as a total, as in a baseline of format 1. */
 struct bench {
     struct workload *workload;
     struct baseline *baseline;
-    struct result *result; /* The latest. */
+    struct recording *recording; /* The latest. */
+    struct result *result;
 };
 
 int bench_create(void **state);
@@ -31,9 +33,9 @@ int bench_destroy(void **state);
 #define BENCH_TEST(name) cmocka_unit_test_setup_teardown(name, bench_create, bench_destroy)
 
 void bench_limit(GHashTable *limits, const char *metric, double amount);
-/* Makes the result, with the metric judged for growth alone. */
+/* Makes the recording, and returns its metric. */
 struct metric_result *bench_measure(struct bench *bench, struct run run);
-/* Compares the result with the baseline, if one was recorded. */
+/* Judges it, against the baseline if one was recorded. */
 enum verdict bench_compare(struct bench *bench);
 enum verdict bench_judge(struct bench *bench, struct run run);
 /* Judges the run and records it, leak or not. Returns how many changes that made. */

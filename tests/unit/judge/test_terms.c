@@ -48,9 +48,10 @@ static void default_allowances_follow_the_kind_of_metric(void **state)
     assert_verdict(LEAK, RUN("texture_bytes", .rate = 1));
     assert_verdict(LEAK, RUN("fds", .rate = 1));
     assert_verdict(LEAK, RUN("nodes", .rate = 1));
-    assert_verdict(PASS, RUN("heap_bytes", .rate = 32 * KIB));
-    assert_true(bench_noticed(*state, "heap_bytes grows by 32.0 KiB per cycle, within"));
-    assert_verdict(LEAK, RUN("heap_bytes", .rate = 33 * KIB));
+    assert_verdict(PASS, RUN("heap_bytes", .rate = 4 * KIB));
+    assert_true(bench_noticed(*state, "heap_bytes grows by 4.0 KiB per cycle, within"));
+    assert_verdict(LEAK, RUN("heap_bytes", .rate = 4 * KIB + 1));
+    assert_verdict(LEAK, RUN("mapped_bytes", .rate = 8 * KIB));
     assert_verdict(PASS, RUN("script_heap_bytes", .rate = 32 * KIB));
     assert_verdict(PASS, RUN("rss_bytes", .rate = 256 * KIB));
     assert_verdict(LEAK, RUN("rss_bytes", .rate = 257 * KIB));
@@ -208,9 +209,19 @@ static void a_baseline_tightens_the_heap_allowance(void **state)
     bench_record(*state, RUN("heap_bytes", .level = MIB));
     assert_verdict(LEAK, RUN("heap_bytes", .level = MIB, .rate = 16));
     start_afresh(state);
-    bench_record(*state, RUN("heap_bytes", .level = MIB, .rate = 14 * KIB));
-    assert_verdict(PASS, RUN("heap_bytes", .level = MIB, .rate = 15 * KIB, .cycles = 1000));
-    assert_verdict(LEAK, RUN("heap_bytes", .level = MIB, .rate = 16 * KIB));
+    bench_record(*state, RUN("heap_bytes", .level = MIB, .rate = 1400));
+    assert_verdict(PASS, RUN("heap_bytes", .level = MIB, .rate = 1500, .cycles = 1000));
+    assert_verdict(LEAK, RUN("heap_bytes", .level = MIB, .rate = 1600));
+}
+
+static void a_heap_rate_that_format_1_tolerated_is_still_honoured(void **state)
+{
+    struct bench *bench = *state;
+    bench_record(bench, RUN("heap_bytes", .level = MIB));
+    baseline_find_metric(bench->baseline, "heap_bytes", "here")->growth = 30000;
+    assert_verdict(PASS, RUN("heap_bytes", .level = MIB, .rate = 30000, .cycles = 200));
+    assert_verdict(LEAK, RUN("heap_bytes", .level = MIB, .rate = 34000));
+    assert_int_equal(bench_record(bench, RUN("heap_bytes", .level = MIB, .rate = 30000)), 0);
 }
 
 static void a_jittering_heap_never_fails_its_own_baseline(void **state)
@@ -248,7 +259,7 @@ static void threads_are_compared_only_on_as_many_processors(void **state)
     bench_record(bench, RUN("threads", .level = 4));
     assert_verdict(REGRESSION, RUN("threads", .level = 5));
     bench_measure(bench, RUN("threads", .level = 12));
-    bench->result->processors += 8;
+    bench->recording->measured->processors += 8;
     assert_int_equal(bench_compare(bench), VERDICT_PASS);
     assert_true(bench_noticed(bench, "The level of threads was not compared"));
 }
@@ -274,7 +285,7 @@ static void a_sample_after_teardown_is_left_out(void **state)
     struct metric_result *metric = bench_measure(bench, RUN("textures", .level = 9, .rate = 1));
     g_array_append_val(metric->samples, (int64_t){0});
     g_array_append_val(metric->peaks, (int64_t){0});
-    metric->teardown_samples = 1;
+    bench->recording->measured->cycles++;
     bench_compare(bench);
     g_ptr_array_unref(update_apply(bench->baseline, bench->result));
     assert_verdict(PASS, RUN("textures", .level = 9, .rate = 1));
@@ -315,7 +326,7 @@ static void idle_cycles_are_no_pass_where_the_baselines_worked(void **state)
     struct bench *bench = *state;
     bench_record(bench, RUN("textures", .level = 1));
     bench_measure(bench, RUN("textures", .level = 1));
-    bench->result->objects_created = 0;
+    bench->recording->measured->objects_created = 0;
     assert_int_equal(bench_compare(bench), VERDICT_ERROR);
     assert_non_null(strstr(bench->result->error, "created no GL object"));
     bench->baseline->cycles_create_objects = false;
@@ -338,6 +349,7 @@ int main(void)
         BENCH_TEST(an_accepted_leak_that_starts_late_passes_a_short_run),
         BENCH_TEST(an_irregular_accepted_leak_has_slack),
         BENCH_TEST(a_baseline_tightens_the_heap_allowance),
+        BENCH_TEST(a_heap_rate_that_format_1_tolerated_is_still_honoured),
         BENCH_TEST(a_jittering_heap_never_fails_its_own_baseline),
         BENCH_TEST(tolerated_drift_is_no_regression_in_a_long_run),
         BENCH_TEST(another_environment_is_judged_on_growth_alone),

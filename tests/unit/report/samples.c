@@ -49,6 +49,7 @@ struct result *sample_leak(void)
     finding->per_cycle = 1;
     finding->bytes_per_cycle = 4 * MIB;
     finding->since_cycle = 2;
+    finding->decided_by = g_strdup("23 of 23 cycles left one behind, and none was ever freed");
     finding->hint = g_strdup("their NodePool (pk.js:7) was dropped without clear()");
     sample_add_frame(finding->stack, "texture_set_image", "gfx/texture.c", 41, "engine");
     sample_add_frame(finding->stack, "main", "main.c", 9, "engine");

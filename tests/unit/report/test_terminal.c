@@ -19,6 +19,7 @@ static void leak_names_the_object_its_holder_and_the_mistake(void **state G_GNUC
               "\n"
               "  1024x1024 RGBA8 texture \"ripple_tex.png\", 4.0 MiB per cycle\n"
               "    leaking       1 per cycle since cycle 2\n"
+              "    decided by    23 of 23 cycles left one behind, and none was ever freed\n"
               "    allocated in  texture_set_image (gfx/texture.c:41)\n"
               "    called from   load (pk.js:4)\n"
               "    held by       3 x Armature \"ripple\", never disposed\n"
@@ -27,9 +28,7 @@ static void leak_names_the_object_its_holder_and_the_mistake(void **state G_GNUC
               "    through       Texture2D\n"
               "    hint          their NodePool (pk.js:7) was dropped without clear()\n"
               "\n"
-              "  flat            buffers, cached_textures\n"
-              "  note            A cache that is still filling looks like a leak; --cycles 96 "
-              "passes one that is full by cycle 57.\n");
+              "  flat            buffers, cached_textures\n");
 }
 
 static void lasting_manager_is_shown_where_it_took_its_reference(void **state G_GNUC_UNUSED)
