@@ -25,8 +25,8 @@ struct result *explain(const struct recording *recording, const struct judgement
     if (result->verdict == VERDICT_LEAK && !judgement->proven)
         add_cache_notice(result);
     if (result->verdict == VERDICT_PASS && judgement->in_doubt)
-        result_add_notice(result, "Something grew late in the run, too seldom to be called a leak. "
-                                  "More cycles would tell.");
+        result_add_notice(result, "What came and went late in the run is no leak, but could hide a "
+                                  "slow one. More cycles would tell.");
     if (recording->measured->verdict != VERDICT_ERROR && workload->name)
         summaries_add(result, recording, judgement, baseline, stacks);
     return result;

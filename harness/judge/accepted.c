@@ -107,7 +107,7 @@ double accepted_apply(const struct leaks *leaks, const struct baseline *baseline
     guint count = baseline ? baseline->accepted->len : 0;
     if (count == 0)
         return 0;
-    g_autofree double *counts = g_new0(double, count), *bytes = g_new0(double, count);
+    double *counts = g_new0(double, count), *bytes = g_new0(double, count);
     g_autoptr(GPtrArray) causes = leak_causes_create();
     FOR_EACH (struct leak, leak, leaks->list) {
         const struct leak_cause *now = add_cause(causes, leak, stacks);
@@ -127,6 +127,8 @@ double accepted_apply(const struct leaks *leaks, const struct baseline *baseline
         gone += bytes[i] == 0
                     ? ((const struct leak_cause *)baseline->accepted->pdata[i])->bytes.per_cycle
                     : 0;
+    g_free(counts);
+    g_free(bytes);
     return gone;
 }
 

@@ -73,12 +73,13 @@ static int64_t bury(struct replay *replay, struct batch batch)
 void cohorts_init(struct cohorts *cohorts, const struct history *history)
 {
     *cohorts = (struct cohorts){.kept = g_new0(int64_t, history->cycles)};
-    g_autofree int *older = g_new(int, history->cycles), *last_hit = g_new0(int, history->cycles);
+    int *older = g_new(int, history->cycles), *last_hit = g_new0(int, history->cycles);
     struct replay replay = {cohorts, older, last_hit, .cycles = history->cycles};
     guint next = 0;
     int largest = 0; /* Of the cohorts after the first. */
     for (int cycle = 0; cycle < history->cycles; cycle++) {
         older[cycle] = cycle - 1;
+        bool was_quiet = replay.cohorts_hit == 0;
         replay.cohorts_hit = 0;
         int64_t births =
             cycle ? history->levels[cycle] - history->levels[cycle - 1] : history->levels[0];
@@ -99,9 +100,14 @@ void cohorts_init(struct cohorts *cohorts, const struct history *history)
             largest = cycle;
         if (cohorts->last_death < cycle)
             replay.trough = cohorts->last_death;
-        else if (history->deaths && replay.cohorts_hit * 4 >= MAX(cohorts->longest_life, 4) * 3)
+        else if (history->deaths && was_quiet &&
+                 replay.cohorts_hit * 4 >= MAX(cohorts->longest_life, 4) * 3)
             cohorts->last_sweep = cycle;
     }
+    g_free(older);
+    g_free(last_hit);
+    if (cohorts->erratic)
+        cohorts->last_sweep = 0;
     if (cohorts->last_death < history->cycles / 2)
         cohorts->longest_life = 0;
 }

@@ -19,7 +19,8 @@ struct cohorts {
     int longest_life;
     int longest_later_life; /* Of all that were born after the first cycle. */
     int last_death;         /* The cycle, from 0. */
-    int last_sweep; /* Likewise, the last in which things of nearly every age were freed at once. */
+    int last_sweep; /* Likewise, the last in which things of nearly every age were freed at once,
+                       after a cycle with no deaths. 0 if they are erratic. */
     bool any_freed; /* Counting all that was left out. */
     bool erratic;   /* Something that outlived one fall went in a later one. */
 };

@@ -20,7 +20,7 @@ struct evidence {
 /* Knuth's prefix function, in linear time. */
 int growth_period(const int64_t *values, int count)
 {
-    g_autofree int *border = g_new0(int, count);
+    int *border = g_new0(int, count);
     for (int i = 1; i < count; i++) {
         int length = border[i - 1];
         while (length > 0 && values[i] != values[length])
@@ -28,6 +28,7 @@ int growth_period(const int64_t *values, int count)
         border[i] = length + (values[i] == values[length]);
     }
     int period = count - border[count - 1];
+    g_free(border);
     return 2 * period <= count ? period : 0;
 }
 
@@ -160,7 +161,7 @@ static void measure_rate(const struct evidence *evidence, int cycles, struct gro
 
     int from = growth->steady ? evidence->late : MAX(start, evidence->warm), count = end - from;
     int64_t cap = find_cap(evidence);
-    g_autofree int64_t *usual = g_new(int64_t, count);
+    int64_t *usual = g_new(int64_t, count);
     for (int i = 0; i < count; i++)
         usual[i] = MIN(kept[from + i], cap);
     int period = growth_period(usual, count);
@@ -169,6 +170,7 @@ static void measure_rate(const struct evidence *evidence, int cycles, struct gro
     growth->rate = period ? sum(usual, 0, period) / period : sum(usual, 0, count) / count;
     for (int i = 0; i < count; i++)
         growth->scatter = hypot(growth->scatter, ((double)usual[i] - growth->rate) / sqrt(count));
+    g_free(usual);
 }
 
 /* A container that is appended to for ever never shrinks, and grows by ever larger steps at ever
@@ -214,8 +216,9 @@ struct growth growth_measure(const struct history *history)
     if (!growth.blind && is_leak(&evidence) && !is_chance(&evidence, &cohorts, history))
         measure_rate(&evidence, cycles, &growth);
     else if (growth.blind || (growth.by_total && evidence.end < cycles * 3 / 4))
-        growth.doubt =
-            (double)MAX(history->levels[cycles - 1] - history->levels[cycles / 4], 0) / cycles;
+        growth.doubt = (double)MAX(history->levels[cycles - 1] - history->levels[cycles / 4],
+                                   growth.blind ? deepest_fall(history) : 0) /
+                       cycles;
     else
         growth.doubt =
             sum(cohorts.kept, evidence.late, evidence.end) / (evidence.end - evidence.late);

@@ -8,6 +8,8 @@
 #include "model/cycles.h"
 #include "model/each.h"
 
+enum { PAGE_BYTES = 4096 };
+
 struct trial {
     const struct recording *recording;
     const struct workload *workload;
@@ -44,14 +46,17 @@ static struct growth capped(struct growth growth, struct growth cap)
 static struct growth growth_beside_objects(const struct trial *trial, const int64_t *rss)
 {
     int cycles = trial->recording->usable_cycles;
-    g_autofree int64_t *counts = g_new0(int64_t, cycles), *rest = g_new0(int64_t, cycles);
+    int64_t *counts = g_new0(int64_t, cycles), *rest = g_new0(int64_t, cycles);
     FOR_EACH (struct group, group, trial->recording->groups)
         if (!g_hash_table_contains(trial->judgement->ignored, group) &&
             !g_hash_table_contains(trial->judgement->leaks.by_group, group))
             group_accumulate(group, cycles, counts, rest);
     for (int i = 0; i < cycles; i++)
         rest[i] = rss[i] - rest[i];
-    return growth_of_series(rest, cycles);
+    struct growth growth = growth_of_series(rest, cycles);
+    g_free(counts);
+    g_free(rest);
+    return growth;
 }
 
 /* A driver's large blocks turn resident bit by bit, so RSS can creep with nothing allocated. Unless
@@ -65,8 +70,9 @@ static struct growth growth_of_rss(const struct trial *trial, const int64_t *rss
     const int64_t *allocated = (const int64_t *)trial->allocated_rss->data;
     double rise = (double)MAX(rss[cycles - 1] - rss[half - 1], 0) / (cycles - half);
     growth = capped(growth_of_series(allocated, cycles), (struct growth){.rate = rise});
-    if (growth.rate == 0 && growth.doubt == 0)
-        return growth;
+    /* RSS is counted in pages. */
+    if (MAX(growth.rate, growth.doubt) < PAGE_BYTES)
+        return (struct growth){0};
     /* Not all of an object is resident, so what is left is only good for a rough check. */
     struct growth rest = growth_beside_objects(trial, allocated);
     return rest.rate * 2 < growth.rate || growth.rate == 0 ? capped(growth, rest) : growth;

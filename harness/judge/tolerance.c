@@ -40,10 +40,11 @@ double tolerance_margin(const struct metric_result *metric)
     int count = judged_count(metric);
     int first = count - MIN(count, MAX(count / 2 + 1, WORKLOAD_MIN_CYCLES));
     int steps = count - 1 - first;
-    g_autofree int64_t *rises = g_new(int64_t, steps);
+    int64_t *rises = g_new(int64_t, steps);
     for (int i = 0; i < steps; i++)
         rises[i] = recording_clamp(samples[first + i + 1]) - recording_clamp(samples[first + i]);
     int period = growth_period(rises, steps), span = period ? period : steps;
+    g_free(rises);
     double rate = ((double)samples[first + span] - (double)samples[first]) / span;
     double range = width(net_range(metric, metric->samples, first, rate));
     /* A window can repeat by chance. A true pattern keeps to its band further back too. */

@@ -125,7 +125,7 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
     if (!*likely || memcmp(&(*likely)->key, key, sizeof(*key)) != 0)
         *likely = group_for(ledger, key);
     object->group = *likely;
-    if (object->group == previous && bytes == object->bytes)
+    if (previous && object->group == previous && bytes == object->bytes)
         return;
     if (previous) {
         group_add(ledger, previous, -1, -object->bytes);

@@ -12,7 +12,7 @@
 #define EXPORT __attribute__((visibility("default")))
 
 /* On 64 bits, the C library's function for large files is the same one. */
-#define EXPORT_64(name, name64) EXPORT __typeof__(name64) name64 __attribute__((alias(#name)))
+#define EXPORT_64(name, name64) EXPORT __typeof__(name64)(name64) __attribute__((alias(#name)))
 
 /* Where an intercepted function will return to: the start of a stack. */
 struct caller {

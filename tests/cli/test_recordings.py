@@ -66,3 +66,9 @@ def test_a_damaged_recording_is_refused(cli, gles, tmp_path, damage, message):
 def test_one_file_takes_one_run(cli, root):
     outcome = cli("run", "--recording", "run.json", root / "workloads")
     assert outcome.status == 2 and "saves one run" in outcome.stderr
+
+
+def test_a_recording_of_format_1_keeps_its_verdict(cli, root):
+    outcome = cli("judge", root / "tests/unit/files/samples/recording-1.json")
+    assert outcome.status == 1 and "load (/src/game.c:7)" in outcome.stdout, outcome
+    assert "+1 per cycle" in outcome.stdout and "no current context" in outcome.stdout

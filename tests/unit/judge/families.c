@@ -172,6 +172,35 @@ static void expiring_cache(GArray *schedule, GRand *random)
     }
 }
 
+/* So large that each cycle frees entries of every age. */
+static void large_cache(GArray *schedule, GRand *random)
+{
+    EACH_CYCLE
+    {
+        for (int i = cycle == 1 ? 60 : between(random, 13, 17); i > 0; i--) {
+            int died = cycle + 1;
+            while (between(random, 0, 3) > 0)
+                died++;
+            LIVE(1, cycle, died);
+        }
+    }
+}
+
+/* Every few cycles, about half of its entries go. */
+static void halved_cache(GArray *schedule, GRand *random)
+{
+    int period = between(random, 3, 6);
+    EACH_CYCLE
+    {
+        for (int i = 0; i < 4; i++) {
+            int died = (cycle / period + 1) * period;
+            while (between(random, 0, 1) > 0)
+                died += period;
+            LIVE(1, cycle, died);
+        }
+    }
+}
+
 static void slow_cache(GArray *schedule, GRand *random)
 {
     int room = between(random, 30, 50);
@@ -248,6 +277,8 @@ const struct family healthy_families[] = {
     FAMILY(cache_of_any_size, false),
     FAMILY(cache_of_many_stacks, false),
     FAMILY(expiring_cache, false),
+    FAMILY(large_cache, true),
+    FAMILY(halved_cache, true),
     FAMILY(slow_cache, true),
     FAMILY(emptied_cache, true),
     FAMILY(first_use, true),

@@ -38,12 +38,12 @@ static void assert_seldom_wrong(enum resource resource, bool may_go_on, const do
 
 static void textures_in_24_cycles(void **state G_GNUC_UNUSED)
 {
-    assert_seldom_wrong(AS_TEXTURES, false, (double[]){1, 0.5, 6.5, 3.5});
+    assert_seldom_wrong(AS_TEXTURES, false, (double[]){1, 0.2, 6.5, 3.5});
 }
 
 static void heap_blocks_in_24_cycles(void **state G_GNUC_UNUSED)
 {
-    assert_seldom_wrong(AS_HEAP, false, (double[]){1, 0.5, 6.5, 3.5});
+    assert_seldom_wrong(AS_HEAP, false, (double[]){1, 0.2, 6.5, 3.5});
 }
 
 static void textures_going_on_in_doubt(void **state G_GNUC_UNUSED)
@@ -59,7 +59,7 @@ static void heap_blocks_going_on_in_doubt(void **state G_GNUC_UNUSED)
 /* Without lifetimes, garbage that is larger than the leak can hide it. */
 static void a_gauge_going_on_in_doubt(void **state G_GNUC_UNUSED)
 {
-    assert_seldom_wrong(AS_GAUGE, true, (double[]){1, 2, 10, 2});
+    assert_seldom_wrong(AS_GAUGE, true, (double[]){1, 1, 14, 2});
 }
 
 int main(int argc, char **argv)
