@@ -47,7 +47,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/ci/job"'
     - name: Keep the reports
       if: ${{ !cancelled() && steps.job.outputs.folder != '' }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ steps.job.outputs.artifact }}
         path: ${{ steps.job.outputs.folder }}

@@ -1,6 +1,6 @@
 # A GitLab job that runs plateau. Include this file, extend .plateau, set PLATEAU_REPOSITORY to
 # your clone of plateau, and build your program in before_script or an earlier job.
-# ci/job lists the other variables. With `parallel`, each job runs its share of the workloads.
+# ci/job lists the other variables. With `parallel: N`, each job runs its share of the workloads.
 .plateau:
   image: debian:12
   variables:

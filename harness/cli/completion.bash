@@ -52,7 +52,7 @@ _plateau() {
             _plateau_offer -W "$(cut -d ' ' -f 1 <<<"$options")" -- "$current"
         else
             compopt -o filenames 2>/dev/null
-            _plateau_offer -o plusdirs -f -X '!*.json' -- "$current"
+            _plateau_offer -o plusdirs -f -X '!*.[jJ][sS][oO][nN]' -- "$current"
         fi
         ;;
     esac

@@ -64,7 +64,7 @@ static bool check_job(GHashTable *outputs, const struct job *job, GError **error
 /* `--json workloads/` followed by a wildcard makes the first workload the report. */
 static bool check_expendable(const char *path, GError **error)
 {
-    bool candidate = g_str_has_suffix(path, ".json") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    bool candidate = disk_is_json(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autoptr(GString) text = candidate ? disk_read(path, WORKLOAD_MAX_BYTES, NULL) : NULL;
     g_autoptr(cJSON) root = text ? cJSON_Parse(text->str) : NULL;
     bool workload = cJSON_HasObjectItem(root, "script") || cJSON_HasObjectItem(root, "command");

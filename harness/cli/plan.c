@@ -29,7 +29,7 @@ static struct job *add_job(GPtrArray *jobs, const struct options *options, const
     job->path = g_strdup(path);
     const char *source = options->command ? options->command[0] : path;
     job->name = options->name ? g_strdup(options->name) : g_path_get_basename(source);
-    if (path && !options->name && g_str_has_suffix(job->name, ".json"))
+    if (path && !options->name && disk_is_json(job->name))
         job->name[strlen(job->name) - strlen(".json")] = '\0';
 
     GString *arguments = g_string_new(options->repeated->str);
@@ -55,8 +55,7 @@ static bool add_folder(GPtrArray *jobs, const struct options *options, const cha
     for (const char *name; (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         /* Editors and macOS leave hidden files of the same suffix. */
-        if (*name != '.' && g_str_has_suffix(name, ".json") &&
-            !g_file_test(path, G_FILE_TEST_IS_DIR))
+        if (*name != '.' && disk_is_json(name) && !g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
     if (paths->len == 0)
@@ -119,7 +118,7 @@ static bool load_workload(struct job *job, const struct options *options, GError
         return baselines_check_name(job->name, error);
 
     bool program = g_file_test(job->path, G_FILE_TEST_IS_EXECUTABLE);
-    if (!g_str_has_suffix(job->path, ".json") && (program || g_str_has_suffix(job->path, ".js"))) {
+    if (!disk_is_json(job->path) && (program || g_str_has_suffix(job->path, ".js"))) {
         g_clear_error(error);
         files_fail(error, "%s is not a workload file; %s", job->path,
                    program ? "a program goes after --" : "name it as the \"script\" of one");

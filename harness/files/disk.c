@@ -55,6 +55,12 @@ bool disk_exists(const char *path)
     return lstat(path, &status) == 0 || errno != ENOENT;
 }
 
+bool disk_is_json(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && g_ascii_strcasecmp(suffix, ".json") == 0;
+}
+
 bool disk_check_writable(const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))

@@ -13,6 +13,8 @@ bool files_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 GString *disk_read(const char *path, size_t max_bytes, GError **error);
 /* Whether anything has that name, be it a broken link, or it cannot be told. */
 bool disk_exists(const char *path);
+/* Whether the name ends in ".json", in any case. */
+bool disk_is_json(const char *path);
 /* Finds out what it can about a later write, without changing anything. */
 bool disk_check_writable(const char *path, GError **error);
 /* Writes in place, so that `path` may be a pipe, a device or a mounted file. */

@@ -49,11 +49,11 @@ char *text_markup(const char *text)
 }
 
 /* GitHub's runner obeys "::command" at the start of a line and "##[command]" anywhere in it.
- * Azure's obeys "##vso[command]". */
+ * Azure's obeys "##vso[command]", and TeamCity "##teamcity[message]". */
 char *text_defused(const char *text)
 {
     g_autofree char *colons = replace(text, "^(\\h*)::", "\\1\\\\x3a:");
-    return replace(colons, "##(vso)?\\[", "##\\1\\\\x5b");
+    return replace(colons, "##(\\w*)\\[", "##\\1\\\\x5b");
 }
 
 char **text_output_lines(const char *output)

@@ -22,6 +22,14 @@ def test_verdicts_and_their_order_are_the_same_at_any_j(cli, mixed, jobs):
     assert re.findall(r"^(\w+)   [A-Z]+ ", outcome.stdout, re.M) == sorted(VERDICTS)
 
 
+def test_a_suffix_in_capitals_is_a_workload_too(cli, workload):
+    workload("a")
+    path = workload("B", "texture")
+    path.rename(path.with_suffix(".JSON"))
+    outcome = cli("run", "workloads")
+    assert [(r["workload"], r["verdict"]) for r in outcome.results] == [("B", "leak"), ("a", "pass")]
+
+
 def test_jobs_really_run_side_by_side(cli, workload, build):
     script = 'touch "$1"; until [ -e "$2" ]; do sleep 0.01; done; exec "$0" fixed 24'
     for name, other in ("ab", "ba"):

@@ -73,7 +73,7 @@ def clone(root, public):
     job = yaml.safe_load((root / "ci/plateau.gitlab-ci.yml").read_text())[".plateau"]
     env = {**job["variables"], "PLATEAU_REPOSITORY": source.as_uri(), "CI": "true",
            "PLATEAU_WORKLOADS": "workloads/pk-exercise.json", "TMPDIR": str(project),
-           "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "1"}
+           "CI_JOB_NAME": "memory 1/1", "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "1"}
     log = shell("\n".join(job["script"]), project, status=2, env=env)
     assert (project / job["artifacts"]["reports"]["junit"]).exists(), log
     (prefix,) = project.glob("tmp.*")

@@ -2,7 +2,7 @@
 import json
 import os
 import re
-import shlex
+
 import shutil
 import subprocess
 
@@ -49,26 +49,48 @@ def run_action(action, root, build, tmp_path):
     return run
 
 
-def test_printed_command_records_the_numbers_in_another_checkout(project, run_action, cli,
-                                                                 tmp_path):
+@pytest.fixture
+def paste(build, tmp_path):
+    """paste(COMMAND, FOLDER) runs it with a gh that, like the real one, overwrites no file."""
+    gh = tmp_path / "bin/gh"
+    gh.parent.mkdir()
+    gh.write_text(f"""#!/bin/sh
+        [ "$1 $2 $3 $4 $5 $6" = "run download 77 --name plateau-results --dir" ] &&
+        [ ! -e "$7/result.json" ] && cp -r {tmp_path}/project/plateau-results/. "$7"
+    """)
+    gh.chmod(0o755)
+    env = {**os.environ, "PATH": f"{gh.parent}:{build}:{os.environ['PATH']}", "TMPDIR": tmp_path}
+    return lambda command, folder: subprocess.run(command, shell=True, cwd=folder, env=env,
+                                                  check=True)
+
+
+def test_printed_command_records_the_numbers_in_another_checkout_each_time(
+        project, run_action, paste, cli, tmp_path):
     runner = project(menu="fixed")
     assert cli("update", "my workloads", cwd=runner).status == 0
     assert "update --from" not in run_action(runner).stdout
-
-    project(menu="resident")
     laptop = shutil.copytree(runner, tmp_path / "laptop")
-    done = run_action(runner)
-    assert done.returncode == 1
-    assert "gh run download 77 --name plateau-results --dir plateau-results" in done.stdout
-    (command,) = re.findall(r"^ +plateau (update --from .*)", done.stdout, re.M)
-    summary = (tmp_path / "summary").read_text()
-    assert "regression" in summary and command in summary
 
-    outputs = dict(line.split("=", 1) for line in (tmp_path / "outputs").read_text().splitlines())
-    shutil.copytree(outputs["folder"], laptop / "plateau-results", dirs_exist_ok=True)
-    shutil.rmtree(runner)
-    assert cli(*shlex.split(command), cwd=laptop).status == 0
-    assert run_action(laptop).returncode == 0
+    for variant in "high-peak", "resident":
+        project(menu=variant)
+        done = run_action(runner)
+        assert done.returncode == 1
+        command = re.search(r"checkout:\n\n(.*?)\n\n", done.stdout, re.S)[1]
+        summary = (tmp_path / "summary").read_text()
+        assert "regression" in summary and command in summary
+        paste(command, laptop)
+        shutil.copy(laptop / "baselines/menu.json", runner / "baselines")
+        assert run_action(runner).returncode == 0
+
+
+@pytest.mark.parametrize("name, workloads", [("memory 2/2", ["b"]), ("memory: [gles]", ["a", "b"])])
+def test_gitlab_shards_for_parallel_but_not_for_a_matrix(project, root, build, name, workloads):
+    folder = project(a="fixed", b="fixed")
+    subprocess.run([root / "ci/job"], cwd=folder, check=True, env={
+        **os.environ, "PATH": f"{build}:{os.environ['PATH']}", "CI_JOB_NAME": name,
+        "CI_NODE_INDEX": "2", "CI_NODE_TOTAL": "2", "PLATEAU_WORKLOADS": "'my workloads'"})
+    (file,) = folder.glob("plateau-results/result*.json")
+    assert [result["workload"] for result in json.loads(file.read_text())["results"]] == workloads
 
 
 def test_shards_keep_their_results_apart(project, run_action, cli, tmp_path):

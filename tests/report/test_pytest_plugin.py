@@ -34,10 +34,12 @@ def run_pytest(tmp_path, root, build):
     (["--plateau", "workloads"], ["workloads/a.json::a"]),
     (["--plateau"], ["workloads/a.json::a"]),
     (["--plateau", "workloads/leaks/b.json::b"], ["workloads/leaks/b.json::b"]),
+        (["--plateau", "more"], ["more/C.JSON::C"]),
     (["workloads"], []),
 ])
 def test_only_the_named_workloads_are_collected(workload, run_pytest, arguments, collected):
-    for path in "workloads/a.json", "workloads/leaks/b.json", "baselines/a.json", "package.json":
+    for path in ("workloads/a.json", "workloads/leaks/b.json", "baselines/a.json", "package.json",
+                 "more/C.JSON"):
         workload(path, "fixed")
     output = run_pytest("--collect-only", "-q", *arguments)
     assert [line for line in output.splitlines() if "::" in line] == collected

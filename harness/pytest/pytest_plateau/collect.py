@@ -40,7 +40,7 @@ def _named_paths(config: pytest.Config) -> set[Path]:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     config = parent.config
     wanted = config.getoption("plateau") or config.getoption("plateau_update")
-    if not wanted or file_path.suffix != ".json":
+    if not wanted or file_path.suffix.lower() != ".json":
         return None
     # As for `plateau run`, a folder means its own files: subfolders hold assets and known leaks.
     named = _named_paths(config)

@@ -34,6 +34,7 @@ static void runner_commands_are_broken_up(void **state G_GNUC_UNUSED)
 {
     assert_safe_text("::error::a\n  ::group::b", "\\x3a:error::a\n  \\x3a:group::b");
     assert_safe_text("a ##[error]b ##vso[task]", "a ##\\x5berror]b ##vso\\x5btask]");
+    assert_safe_text("##teamcity[buildStop]", "##teamcity\\x5bbuildStop]");
 }
 
 int main(void)
