@@ -20,6 +20,7 @@
 enum {
     CHANNEL_VERSION = 2,
     CHANNEL_SEATS = 2048,
+    CHANNEL_REAPED = 2048,
     CHANNEL_ALIGNMENT = 1 << 16, /* The largest page size. */
     CHANNEL_PATH_BYTES = 48,
 };
@@ -61,8 +62,10 @@ struct control {
     _Atomic uint32_t
         has_unheld_marks;   /* One was printed in a way that the probe does not stop at. */
     _Atomic uint32_t reads; /* How often the supervisor has read output. */
-    /* A child that a launcher saw crash: its process id, and above that the signal. */
-    _Atomic uint64_t crash;
+    _Atomic uint32_t
+        stop_signals; /* Bits for those that one of the run's processes sent another. */
+    /* Children that were waited for, by their id's remainder: the status, and above it the id. */
+    _Atomic uint64_t reaped[CHANNEL_REAPED];
 
     _Alignas(64) _Atomic uint32_t printing; /* Threads in a print that will stop at the gate. */
 
@@ -106,10 +109,21 @@ static inline uint64_t channel_totals_digest(const struct book *book)
     return digest;
 }
 
-/* Whether a wait status means that the process fell over, as opposed to being told to stop. */
-static inline bool channel_is_crash(int status)
+static inline void channel_note_reaped(struct control *control, int pid, int status)
 {
-    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    return signal == SIGSEGV || signal == SIGBUS || signal == SIGABRT || signal == SIGILL ||
-           signal == SIGFPE || signal == SIGSYS || signal == SIGTRAP;
+    control->reaped[(unsigned)pid % CHANNEL_REAPED] = (uint64_t)pid << 32 | (uint16_t)status;
+}
+
+/* For a new process, since an earlier one may have had its id. */
+static inline void channel_forget_reaped(struct control *control, int pid)
+{
+    _Atomic uint64_t *reaped = &control->reaped[(unsigned)pid % CHANNEL_REAPED];
+    if (*reaped >> 32 == (uint64_t)pid)
+        *reaped = 0;
+}
+
+/* 0 unless the signal asks a process to stop. */
+static inline uint32_t channel_stop_bit(int signal)
+{
+    return signal == SIGTERM || signal == SIGINT || signal == SIGHUP ? 1U << signal : 0;
 }

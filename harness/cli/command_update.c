@@ -5,6 +5,7 @@
 #include "cli/outputs.h"
 #include "files/baseline_file.h"
 #include "files/result_file.h"
+#include "judge/coverage.h"
 #include "judge/update.h"
 #include "model/each.h"
 #include "report/report.h"
@@ -15,12 +16,17 @@ struct edit {
     const struct result *result;
     GPtrArray *changes;
     bool first;
+    const char *refusal;
 };
 
 static bool edit_baseline(struct baseline *baseline, void *data)
 {
     struct edit *edit = data;
     edit->first = g_tree_nnodes(baseline->metrics) == 0;
+    /* Asked here, since the result may have been judged against another baseline, or none. */
+    edit->refusal = coverage_lost_screen(edit->result, baseline);
+    if (edit->refusal)
+        return false;
     edit->changes = update_apply(baseline, edit->result);
     return edit->changes->len > 0;
 }
@@ -31,9 +37,10 @@ static enum status record(const struct result *result, const char *path, GString
     g_autoptr(GError) error = NULL;
     bool written = baseline_update(path, edit_baseline, &edit, &error);
     g_autoptr(GPtrArray) changes = edit.changes;
-    if (!written) {
-        g_string_append_printf(lines, "not recorded: %s\n", error->message);
-        return STATUS_USAGE;
+    if (!written || edit.refusal) {
+        g_string_append_printf(lines, "not recorded: %s\n",
+                               written ? edit.refusal : error->message);
+        return written ? STATUS_UNJUDGED : STATUS_USAGE;
     }
     const char *action = edit.first ? "recorded" : "updated";
     g_string_append_printf(lines, "%s %s\n", changes->len ? action : "unchanged:", path);

@@ -127,6 +127,7 @@ static const struct field head_fields[] = {
     {FIELD(result, environment, FIELD_STRING)},
     {FIELD(result, processors, FIELD_INT)},
     {FIELD(result, objects_created, FIELD_INT64)},
+    {FIELD(result, chose_its_cycles, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(result, baseline_path, FIELD_STRING)},
     {0},
 };

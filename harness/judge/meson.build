@@ -1,6 +1,7 @@
 judge_lib = static_library('judge',
   'accepted.c',
   'cohorts.c',
+  'coverage.c',
   'growth.c',
   'ignore.c',
   'judge.c',

@@ -2,10 +2,11 @@
 #include "judge/terms.h"
 
 #include "judge/accepted.h"
+#include "judge/coverage.h"
 #include "judge/tolerance.h"
 #include "model/each.h"
 #include "model/metric.h"
-#include "model/nearest.h"
+
 #include "model/units.h"
 
 #include <math.h>
@@ -19,7 +20,6 @@ struct review {
     GString *lower;
     GString *unrecorded;
     GString *other_environment;
-    GString *missing;
 };
 
 static void list_name(GString *list, const char *name)
@@ -176,89 +176,6 @@ static void judge_metric(struct review *review, struct metric_result *metric)
         compare_with_baseline(review, metric);
 }
 
-static bool is_judged(const struct metric_result *metric)
-{
-    return metric && !metric->unmeasured && metric->verdict != VERDICT_ERROR;
-}
-
-static void list_missing(struct review *review, GTree *stored)
-{
-    for (GTreeNode *at = stored ? g_tree_node_first(stored) : NULL; at; at = g_tree_node_next(at)) {
-        const char *name = g_tree_node_key(at);
-        const struct metric_result *metric = result_find_metric(review->result, name);
-        if (is_judged(metric) || (!metric && metric_info(name)->flags & METRIC_OCCASIONAL))
-            continue;
-        list_name(review->missing, name);
-        if (metric && metric->unmeasured)
-            g_string_append_printf(review->missing, " (%s)", metric->unmeasured);
-    }
-}
-
-/* What was not measured rules out a pass, but does not hide a leak or a regression. */
-static void withhold_pass(struct result *result, enum fault fault, const char *cause)
-{
-    if (result->verdict != VERDICT_PASS) {
-        result_add_notice(result, "Also, %s.", cause);
-        return;
-    }
-    result_fail(result, "%s", cause);
-    result->fault = fault;
-}
-
-static void check_named_metrics(struct result *result, GHashTable *limits, const char *kind)
-{
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(limits), (GCompareFunc)g_strcmp0);
-    for (const GList *at = names; at; at = at->next) {
-        const char *name = at->data;
-        const struct metric_result *metric = result_find_metric(result, name);
-        if (!metric && metric_info(name)->flags & METRIC_OCCASIONAL)
-            continue;
-        if (!metric) {
-            g_autoptr(GPtrArray) known = g_ptr_array_new();
-            FOR_EACH (struct metric_result, other, result->metrics)
-                g_ptr_array_add(known, other->name);
-            g_ptr_array_add(known, NULL);
-            g_autofree char *suggestion = nearest_suggestion(name, (const char **)known->pdata);
-            result_fail(result,
-                        "\"%s\" has %s, but is neither a metric nor a gauge that the program "
-                        "reported%s",
-                        name, kind, suggestion);
-            result->fault = FAULT_INPUT;
-        } else if (metric->unmeasured) {
-            g_autofree char *cause = g_strdup_printf("%s has %s, but was not measured: %s", name,
-                                                     kind, metric->unmeasured);
-            withhold_pass(result, FAULT_RUN, cause);
-        }
-    }
-}
-
-static void check_coverage(struct review *review)
-{
-    struct result *result = review->result;
-    const struct baseline *baseline = review->baseline;
-    check_named_metrics(result, review->workload->allow, "an allowance");
-    check_named_metrics(result, review->workload->budget, "a budget");
-    check_named_metrics(result, review->workload->tolerance, "a tolerance");
-    if (!baseline)
-        return;
-
-    if (baseline->cycles_create_objects && result->objects_created == 0) {
-        withhold_pass(result, FAULT_RUN,
-                      "the cycles created no GL object, though the baseline's did: check that "
-                      "they still reach the screen under test, or delete the baseline and record "
-                      "a new one");
-    }
-    list_missing(review, baseline->metrics);
-    list_missing(review, baseline_environment(baseline, result->environment));
-    if (review->missing->len) {
-        g_autofree char *cause = g_strdup_printf(
-            "the baseline has metrics that this run did not measure: %s; if they are meant to be "
-            "gone, `plateau update` drops them",
-            review->missing->str);
-        withhold_pass(result, FAULT_STALE_BASELINE, cause);
-    }
-}
-
 static void add_notices(const struct review *review)
 {
     struct result *result = review->result;
@@ -288,19 +205,19 @@ void judge_compare(struct result *result, const struct workload *workload,
     g_autoptr(GString) lower = g_string_new("");
     g_autoptr(GString) unrecorded = g_string_new("");
     g_autoptr(GString) other_environment = g_string_new("");
-    g_autoptr(GString) missing = g_string_new("");
+
     struct review review = {
-        result, workload, baseline, accepted, lower, unrecorded, other_environment, missing,
+        result, workload, baseline, accepted, lower, unrecorded, other_environment,
     };
 
     result->verdict = VERDICT_PASS;
     FOR_EACH (struct metric_result, metric, result->metrics) {
-        if (!is_judged(metric))
+        if (!metric_is_judged(metric))
             continue;
         judge_metric(&review, metric);
         if (metric->verdict != VERDICT_PASS && result->verdict != VERDICT_LEAK)
             result->verdict = metric->verdict;
     }
-    check_coverage(&review);
+    coverage_check(result, workload, baseline);
     add_notices(&review);
 }

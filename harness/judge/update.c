@@ -2,6 +2,7 @@
 #include "judge/update.h"
 
 #include "judge/accepted.h"
+#include "judge/coverage.h"
 #include "judge/tolerance.h"
 #include "model/each.h"
 #include "model/metric.h"
@@ -224,6 +225,20 @@ static void record_causes(struct baseline *baseline, const struct result *result
                             describe_cause("accepted", leak_causes_add(baseline->accepted, now)));
 }
 
+static void record_cycles(struct baseline *baseline, const struct result *result,
+                          GPtrArray *changes)
+{
+    int cycles = MIN(result->cycles, WORKLOAD_DEFAULT_CYCLES);
+    bool runs_longer = result->chose_its_cycles && cycles > baseline->cycles;
+    if (baseline->cycles && !runs_longer && !coverage_ended_early(result, baseline))
+        return;
+    if (baseline->cycles)
+        g_ptr_array_add(changes, g_strdup_printf("cycles: %d -> %d", baseline->cycles, cycles));
+    else if (changes->len == 0)
+        g_ptr_array_add(changes, g_strdup_printf("cycles: none -> %d", cycles));
+    baseline->cycles = cycles;
+}
+
 GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
@@ -243,14 +258,13 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
                         changes);
 
     record_causes(baseline, result, changes);
+    record_cycles(baseline, result, changes);
 
     /* A few stragglers, such as a cache that fills, say nothing about what a cycle does. */
-    bool creates = result->objects_created > (result->cycles - 1) / 4 ||
-                   (result->objects_created > 0 && baseline->cycles_create_objects);
-    if (creates != baseline->cycles_create_objects && changes->len == 0)
-        g_ptr_array_add(changes, g_strdup_printf("cycles create GL objects: %s",
-                                                 creates ? "no -> yes" : "yes -> no"));
-    baseline->cycles_create_objects = creates;
+    bool creates = result->objects_created > (result->cycles - 1) / 4;
+    if (creates && !baseline->cycles_create_objects && changes->len == 0)
+        g_ptr_array_add(changes, g_strdup("cycles create GL objects: no -> yes"));
+    baseline->cycles_create_objects |= creates;
 
     bool moved = !gl_changed && sites_moved(baseline->groups, result->groups);
     if (moved)

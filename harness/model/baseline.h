@@ -48,10 +48,11 @@ struct baseline {
     GTree *environments; /* Environment -> a tree like `metrics`, for those that depend on it. */
     GPtrArray *groups;   /* Of struct group_summary. */
     GPtrArray *accepted; /* Of struct leak_cause: those behind the accepted metrics. */
+    int cycles;          /* How many the program runs, up to the default number. 0: unknown. */
     bool cycles_create_objects; /* A run whose cycles create none has lost its way. */
 };
 
-/* Format 2 has the causes of accepted leaks, and mapped_bytes. */
+/* Format 2 has the causes of accepted leaks, the cycles, and mapped_bytes. */
 enum { BASELINE_FORMAT = 2 };
 
 struct baseline *baseline_create(void);

@@ -100,6 +100,7 @@ struct result {
     enum fault fault;
     char *output; /* The program's last lines when it failed, or NULL. */
     int cycles;
+    bool chose_its_cycles; /* The program ended the run, at a number that it was not given. */
     double seconds;
     char *renderer;          /* "llvmpipe". NULL: no context was seen. */
     char *environment;       /* What RSS and heap levels depend on. NULL with `renderer`. */
@@ -128,6 +129,11 @@ struct metric_result *result_find_metric(const struct result *result, const char
 
 /* The same for a built-in one. */
 struct metric_result *result_metric(const struct result *result, enum metric_id id);
+
+static inline bool metric_is_judged(const struct metric_result *metric)
+{
+    return !metric->unmeasured && metric->verdict != VERDICT_ERROR;
+}
 
 /* The first metric whose peak is above its budget, or NULL. */
 const struct metric_result *result_over_budget(const struct result *result);

@@ -2,6 +2,7 @@
 #include "probe/arena.h"
 #include "probe/gate.h"
 #include "probe/next.h"
+#include "probe/process/ends.h"
 #include "probe/process/heap.h"
 #include "probe/process/mappings.h"
 #include "probe/process/output.h"
@@ -68,10 +69,13 @@ static struct seat reserve_seat(void)
 
 static void occupy(struct seat seat)
 {
+    probe.pid = getpid();
     /* In a PID namespace of its own, getpid() is not the id that the supervisor knows. */
     char id[16] = {0};
-    *seat.entry |= readlink("/proc/self", id, sizeof(id) - 1) > 0 ? strtoul(id, NULL, 10)
-                                                                  : (unsigned long)getpid();
+    int known_as =
+        readlink("/proc/self", id, sizeof(id) - 1) > 0 ? (int)strtol(id, NULL, 10) : probe.pid;
+    channel_forget_reaped(probe.control, known_as);
+    *seat.entry |= known_as;
 }
 
 /* The child's ids must keep their meaning. The parent copies, since it may be gone a moment
@@ -161,6 +165,7 @@ static void attach_once(void)
     output_init();
     heap_start();
     threads_init();
+    ends_init();
 }
 
 /* Another library's constructor may use GL before this one has run. */

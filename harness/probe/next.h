@@ -21,7 +21,7 @@ dlsym_fn *next_dlsym(void);
     X(fopen) X(tmpfile) X(popen) X(opendir) X(mkstemp) X(mkostemp) X(mkstemps) X(mkostemps) \
     X(socket) X(accept) X(accept4) X(socketpair) X(pipe) X(pipe2) X(dup) X(dup2) X(dup3) X(fcntl) \
     X(eventfd) X(epoll_create) X(epoll_create1) X(timerfd_create) X(signalfd) X(inotify_init) \
-    X(inotify_init1) X(memfd_create)
+    X(inotify_init1) X(memfd_create) X(waitid) X(_exit) X(_Exit) X(quick_exit) X(kill) X(killpg)
 /* clang-format on */
 
 #define NEXT_INDEX(name) NEXT_##name,

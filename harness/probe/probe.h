@@ -41,6 +41,7 @@ struct probe {
     struct control *control;
     struct book *book; /* NULL: not under a supervisor, so calls are only forwarded. */
     struct ledger *ledger;
+    pid_t pid;
     bool active; /* The process has used GL or plateau.h. */
     uint32_t renderer, version;
     atomic_bool has_threads; /* Of the program's own. The driver's never use the ledger. */

@@ -1,7 +1,6 @@
 /* child.c: see child.h. */
 #include "run/child.h"
 
-#include "channel/control.h"
 #include "run/keeper.h"
 
 #include <errno.h>
@@ -43,41 +42,46 @@ bool child_start(struct child *child, const struct child_params *params, GError 
     return true;
 }
 
-char *child_describe_signal(int number)
+static char *describe_signal(int number)
 {
     const char *name = sigabbrev_np(number);
     return name ? g_strdup_printf("SIG%s (%s)", name, sigdescr_np(number))
                 : g_strdup_printf("signal %d", number);
 }
 
-static char *describe_end(int status)
+static bool is_crash(int signal)
+{
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGABRT || signal == SIGILL ||
+           signal == SIGFPE || signal == SIGSYS || signal == SIGTRAP;
+}
+
+char *child_describe_end(int status)
 {
     if (WIFEXITED(status))
         return WEXITSTATUS(status) ? g_strdup_printf("exited with status %d", WEXITSTATUS(status))
                                    : NULL;
-    g_autofree char *name = child_describe_signal(WTERMSIG(status));
-    return g_strdup_printf(channel_is_crash(status) ? "crashed with %s" : "was killed by %s", name);
+    g_autofree char *name = describe_signal(WTERMSIG(status));
+    return g_strdup_printf(is_crash(WTERMSIG(status)) ? "crashed with %s" : "was killed by %s",
+                           name);
 }
 
 static void take_message(struct child *child, const struct keeper_message *message)
 {
-    if (message->event == KEEPER_ORPHAN_ENDED) {
-        if (channel_is_crash(message->value)) {
-            child->crashed_orphan = message->pid;
-            child->orphan_signal = WTERMSIG(message->value);
-        }
-    } else if (!child->exited) {
-        child->exited = true;
-        child->unstarted = message->event != KEEPER_EXITED;
-        if (message->event == KEEPER_BAD_FOLDER)
-            child->failure =
-                g_strdup_printf("cannot enter %s: %s", child->cwd, g_strerror(message->value));
-        else if (message->event == KEEPER_BAD_COMMAND)
-            child->failure =
-                g_strdup_printf("cannot run %s: %s", child->command, g_strerror(message->value));
-        else
-            child->failure = describe_end(message->value);
-    }
+    bool is_end = message->event == KEEPER_EXITED || message->event == KEEPER_ORPHAN_ENDED;
+    if (is_end && child->control)
+        channel_note_reaped(child->control, message->pid, message->value);
+    if (message->event == KEEPER_ORPHAN_ENDED || child->exited)
+        return;
+    child->exited = true;
+    child->unstarted = !is_end;
+    if (message->event == KEEPER_BAD_FOLDER)
+        child->failure =
+            g_strdup_printf("cannot enter %s: %s", child->cwd, g_strerror(message->value));
+    else if (message->event == KEEPER_BAD_COMMAND)
+        child->failure =
+            g_strdup_printf("cannot run %s: %s", child->command, g_strerror(message->value));
+    else
+        child->failure = child_describe_end(message->value);
 }
 
 void child_update(struct child *child)

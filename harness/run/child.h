@@ -1,6 +1,8 @@
 /* child.h: a command that runs under a keeper. A zeroed one is not running. */
 #pragma once
 
+#include "channel/control.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -22,7 +24,7 @@ struct child {
     bool gone;      /* And all that it started. */
     char *failure;  /* "crashed with SIGSEGV (Segmentation fault)"; NULL after a clean exit. */
     bool unstarted; /* The failure is a whole sentence about why it never ran. */
-    int crashed_orphan, orphan_signal;
+    struct control *control; /* Told how its processes end. May be NULL. */
 };
 
 bool child_start(struct child *child, const struct child_params *params, GError **error);
@@ -35,5 +37,5 @@ void child_await_end(struct child *child);
 /* Returns once all of its processes are gone, and leaves the child zeroed. */
 void child_finish(struct child *child);
 
-/* "SIGSEGV (Segmentation fault)". The caller frees it. */
-char *child_describe_signal(int number);
+/* Puts a wait status as `failure` does. The caller frees it. */
+char *child_describe_end(int status);

@@ -1,4 +1,5 @@
 /* conclude.c: the reasons for which a run cannot be judged, and how each is put. */
+#include "model/cycles.h"
 #include "run/blindness.h"
 #include "run/supervisor.h"
 
@@ -53,24 +54,39 @@ static void fail_on_timeout(struct supervisor *supervisor)
                     result->cycles, within);
 }
 
-static bool fail_on_hidden_crash(struct supervisor *supervisor)
+static bool fail_on_hidden_end(struct supervisor *supervisor)
 {
-    uint64_t seen = supervisor->channel.control->crash;
-    const int crashes[][2] = {
-        {(int)(seen & INT_MAX), (int)(seen >> 32 & INT_MAX)},
-        {supervisor->program.crashed_orphan, supervisor->program.orphan_signal},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++) {
-        if (g_hash_table_contains(supervisor->sampler.tree.gl_pids,
-                                  GINT_TO_POINTER(crashes[i][0]))) {
-            g_autofree char *signal = child_describe_signal(crashes[i][1]);
-            struct result *result = supervisor->recording->measured;
-            result_fail(result, "the process that uses GL crashed with %s after %d cycles", signal,
-                        result->cycles);
+    struct fates *fates = &supervisor->sampler.tree.fates;
+    fates_settle(fates, true);
+    if (fates->failure)
+        result_fail(supervisor->recording->measured, "the process that uses GL %s", fates->failure);
+    return fates->failure;
+}
+
+/* What a process leaves behind ends with it. */
+static bool keeps_restarting(const struct supervisor *supervisor)
+{
+    const struct fates *fates = &supervisor->sampler.tree.fates;
+    return fates->processes > 1 &&
+           fates->longest_life <= cycles_of_warm_up(supervisor->recording->usable_cycles);
+}
+
+static bool has_number(char **words, int number)
+{
+    g_autofree char *pattern = g_strdup_printf("(?<![\\w.])%d(?![\\w.])", number);
+    for (; words && *words; words++)
+        if (g_regex_match_simple(pattern, *words, G_REGEX_RAW, 0))
             return true;
-        }
-    }
     return false;
+}
+
+/* A program is commonly told how often to loop, as in `./game --soak 12`. */
+static bool chose_its_cycles(const struct supervisor *supervisor)
+{
+    const struct workload *workload = supervisor->workload;
+    int cycles = supervisor->recording->measured->cycles;
+    return supervisor->ending == ENDING_NONE && !has_number(workload->argv + 1, cycles) &&
+           !has_number(workload->env, cycles);
 }
 
 /* A mark that is relayed by another process may arrive after the program has begun to shut down. */
@@ -94,7 +110,9 @@ static void check_cycles(struct supervisor *supervisor)
 {
     struct recording *recording = supervisor->recording;
     struct result *result = recording->measured;
+    const struct fates *fates = &supervisor->sampler.tree.fates;
     recording->usable_cycles = count_usable_cycles(supervisor);
+    result->chose_its_cycles = chose_its_cycles(supervisor);
     if (!supervisor->sampler.renderer)
         fail_without_gl(supervisor, "no GL call was seen");
     else if (result->cycles == 0 && supervisor->trigger != TRIGGER_DRIVE)
@@ -117,7 +135,14 @@ static void check_cycles(struct supervisor *supervisor)
         result_fail(result,
                     "the marks went on after cycle %d, but the program had no GL context any more",
                     recording->usable_cycles);
+    else if (keeps_restarting(supervisor))
+        result_fail(result,
+                    "the program was started %d times, and no process that uses GL lived through "
+                    "more than %d of "
+                    "the %d cycles, so nothing could pile up: let one process do the looping",
+                    fates->processes, fates->longest_life, result->cycles);
     else if (recording->usable_cycles < result->cycles)
+
         result_add_notice(
             result,
             "The samples after cycle %d were not judged: the program had no GL context any more.",
@@ -138,7 +163,7 @@ void supervisor_conclude(struct supervisor *supervisor)
         result->fault = FAULT_INPUT;
     } else if (program->failure) {
         result_fail(result, "the program %s after %d cycles", program->failure, result->cycles);
-    } else if (fail_on_hidden_crash(supervisor) || supervisor->ending == ENDING_FAILED) {
+    } else if (fail_on_hidden_end(supervisor) || supervisor->ending == ENDING_FAILED) {
         return;
     } else if (supervisor->ending == ENDING_TIMEOUT) {
         fail_on_timeout(supervisor);

@@ -59,9 +59,9 @@ static bool reap(pid_t command, int signals)
     int status;
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
-        if (pid == command || WIFSIGNALED(status))
-            tell((struct keeper_message){pid == command ? KEEPER_EXITED : KEEPER_ORPHAN_ENDED, pid,
-                                         status});
+
+        tell((struct keeper_message){pid == command ? KEEPER_EXITED : KEEPER_ORPHAN_ENDED, pid,
+                                     status});
     return pid == 0;
 }
 

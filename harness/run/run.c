@@ -70,6 +70,7 @@ static bool start(struct supervisor *supervisor, GError **error)
     sampler_init(&supervisor->sampler, supervisor->recording, &supervisor->channel, workload->cwd);
     if (!child_start(&supervisor->program, &params, error))
         return false;
+    supervisor->program.control = control;
     supervisor->sampler.tree.keeper = supervisor->program.keeper;
     supervisor->drive = (struct drive){
         .workload = workload,

@@ -192,6 +192,8 @@ void sampler_take(struct sampler *sampler)
     int64_t objects = sampler->departed_objects;
     int64_t rss = point.rss_bytes, allocated_rss = rss;
     FOR_EACH (struct process, process, sampler->tree.processes) {
+        if (process->fate)
+            fates_count_mark(&sampler->tree.fates, process->fate);
         if (process->reader) {
             shared_read(sampler->shared, process->reader);
             reader_sample(process->reader, result->cycles, &totals);

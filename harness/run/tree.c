@@ -14,7 +14,7 @@ void tree_init(struct tree *tree)
 {
     tree->processes = g_ptr_array_new_with_free_func(g_free);
     tree->by_pid = g_hash_table_new(NULL, NULL);
-    tree->gl_pids = g_hash_table_new(NULL, NULL);
+    fates_init(&tree->fates, tree->channel->control);
     tree->outsiders = g_hash_table_new(NULL, NULL);
     tree->zombies = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pids = procfs_list();
@@ -40,18 +40,21 @@ int tree_gl_pid(const struct tree *tree)
     return 0;
 }
 
-static void note_gl(struct tree *tree, const struct process *process)
+static void note_gl(struct tree *tree, struct process *process)
 {
-    if (process_uses_gl(process))
-        g_hash_table_add(tree->gl_pids, GINT_TO_POINTER(process->pid));
+    if (!process->fate && process_uses_gl(process))
+        process->fate = fates_add(&tree->fates, process->pid);
 }
 
-static void unseat(struct tree *tree, struct process *process)
+static void unseat(struct tree *tree, struct process *process, bool was_replaced)
 {
     if (!process->reader)
         return;
     struct book *book = process->reader->book;
     note_gl(tree, process);
+    if (process->fate)
+        fates_depart(&tree->fates, g_steal_pointer(&process->fate), book,
+                     tree->recording->measured->cycles, was_replaced);
     tree->on_departure(process->reader, tree->data);
     reader_destroy(g_steal_pointer(&process->reader), tree->recording->measured->cycles);
     tree->seats[process->seat] = 0;
@@ -63,10 +66,10 @@ void tree_finish(struct tree *tree)
     if (!tree->processes)
         return;
     FOR_EACH (struct process, process, tree->processes)
-        unseat(tree, process);
+        unseat(tree, process, false);
     g_clear_pointer(&tree->processes, g_ptr_array_unref);
     g_hash_table_unref(tree->by_pid);
-    g_hash_table_unref(tree->gl_pids);
+    fates_finish(&tree->fates);
     g_hash_table_unref(tree->zombies);
     g_hash_table_unref(tree->outsiders);
 }
@@ -96,9 +99,9 @@ static void admit(struct tree *tree, unsigned seat, uint64_t entry)
     tree->seats[seat] = entry;
     /* After an exec, the later arrival is the one that lives. */
     if (process->reader && process->seat_entry > entry) {
-        unseat(tree, &newcomer);
+        unseat(tree, &newcomer, true);
     } else {
-        unseat(tree, process);
+        unseat(tree, process, true);
         *process = newcomer;
     }
 }
@@ -154,9 +157,10 @@ void tree_update(struct tree *tree, bool thorough)
         note_gl(tree, process);
         if (!procfs_status(process->pid, &process->status)) {
             note_zombie(tree, process->pid, &process->status);
-            unseat(tree, process);
+            unseat(tree, process, false);
             g_hash_table_remove(tree->by_pid, GINT_TO_POINTER(process->pid));
             g_ptr_array_remove_index_fast(tree->processes, i);
         }
     }
+    fates_settle(&tree->fates, false);
 }

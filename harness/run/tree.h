@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/channel.h"
+#include "run/fates.h"
 #include "run/procfs.h"
 #include "run/reader.h"
 
@@ -11,6 +12,7 @@ struct process {
     int64_t known_rss_peak;
 
     struct reader *reader; /* NULL: the probe is not in it. */
+    struct fate *fate;     /* NULL until it uses GL. */
     uint64_t seat_entry;
     unsigned seat;
     int missed_surveys;
@@ -26,7 +28,7 @@ struct tree {
     GHashTable *by_pid;
     GHashTable *outsiders;
     GHashTable *zombies; /* Their parents, as of the last thorough update. */
-    GHashTable *gl_pids; /* Of every process that has used GL, living or not. */
+    struct fates fates;
     uint64_t seats[CHANNEL_SEATS];
     /* Called while a book that is about to go can still be read. */
     void (*on_departure)(struct reader *reader, void *data);

@@ -191,6 +191,24 @@ def test_cycles_that_create_nothing_are_no_pass(cli, recorded, workload):
     assert recorded.read_bytes() == before
 
 
+def test_update_keeps_that_guard_whatever_else_the_run_shows(cli, recorded, workload, tmp_path):
+    before = recorded.read_bytes()
+    idle = workload("menu", "late-step", cycles_run=12)
+    stored = json.loads(before)
+    stored["metrics"]["contexts"]["level"] = 0
+    recorded.write_text(json.dumps(stored))
+    assert cli("run", idle).result["verdict"] == "regression"
+    update = cli("update", idle)
+    assert update.status == 3 and "created no GL object" in update.stdout, update
+    assert json.loads(recorded.read_text()) == stored
+
+    recorded.unlink()
+    assert cli("run", "--json", "result.json", idle).status == 0
+    recorded.write_bytes(before)
+    assert cli("update", "--from", "result.json").status == 3
+    assert recorded.read_bytes() == before
+
+
 def test_a_gauge_that_is_gone_is_no_pass_until_updated(cli, recorded):
     stored = json.loads(recorded.read_text())
     stored["metrics"]["enemies"] = {"level": 1, "growth": 0, "peak": 1}

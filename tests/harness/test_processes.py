@@ -133,13 +133,6 @@ def test_crash_and_hang_are_never_a_pass(cli, gles, survivors, variant, cause):
     assert survivors() == []
 
 
-@pytest.mark.parametrize("script", ["{} | cat", "{}; exit 0", "{} & exit 0"])
-def test_crash_behind_a_launcher_is_never_a_pass(cli, build, script):
-    game = f"{build}/tests/subjects/gles crash 24"
-    run = cli("run", "--mark", "cycle done", "--", "sh", "-c", script.format(game))
-    assert run.status == 3 and "SIGSEGV" in run.result["error"], run
-
-
 @pytest.mark.parametrize("late_marks, status", [(1, 1), (8, 3)])
 def test_marks_after_gl_is_gone_hide_no_leak(cli, build, late_marks, status):
     script = (f"{build}/tests/programs/behaviours leaky 12;"

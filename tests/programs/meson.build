@@ -5,6 +5,9 @@ desktop_gl_deps = [egl_dep, dependency('gl'), plateau_h_dep, threads_dep]
 foreach name, sources : {
   'behaviours': 'behaviours.c',
   'causes': 'causes.cpp',
+    'endings': 'endings.c',
+  'launcher': 'launcher.c',
+  'old_kernel': 'old_kernel.c',
   'resources': 'resources.c',
   'lifetimes': 'lifetimes.c',
   'random_calls': ['random_calls.c', 'survey.c'],

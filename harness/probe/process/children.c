@@ -1,11 +1,8 @@
-/* children.c: gives children their origins, and notices a crash that a launcher would hide, as the
- * shell does in `game | tee`. */
+/* children.c: gives children their origins. */
 #include "probe/next.h"
 #include "probe/process/origins.h"
 
 #include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 
 static pid_t note_start(pid_t child, struct caller caller)
 {
@@ -31,31 +28,3 @@ EXPORT pid_t fork(void)
 
 DEFINE_SPAWN(posix_spawn)
 DEFINE_SPAWN(posix_spawnp)
-
-static pid_t note_end(pid_t child, int status, int *result)
-{
-    if (child <= 0)
-        return child;
-    if (result)
-        *result = status;
-    if (probe.book && channel_is_crash(status))
-        probe.control->crash = (uint64_t)WTERMSIG(status) << 32 | (uint32_t)child;
-    return child;
-}
-
-EXPORT pid_t wait4(pid_t which, int *result, int options, struct rusage *usage)
-{
-    int status = 0;
-    pid_t child = NEXT(wait4)(which, &status, options, usage);
-    return note_end(child, status, result);
-}
-
-EXPORT pid_t wait3(int *result, int options, struct rusage *usage)
-{
-    return wait4(-1, result, options, usage);
-}
-
-EXPORT pid_t waitpid(pid_t which, int *result, int options)
-{
-    return wait4(which, result, options, NULL);
-}

@@ -1,6 +1,7 @@
 probe_sources += files(
   'children.c',
   'descriptors.c',
+  'ends.c',
   'heap.c',
   'mappings.c',
   'origins.c',
