@@ -185,7 +185,7 @@ static void leak_beside_a_cache_that_is_emptied_every_30_cycles_is_found(void **
     SCHEDULE;
     EACH_CYCLE
     ADD(1, cycle, .died = (cycle / 30 + 1) * 30);
-    assert_ends(schedule, VERDICT_PASS, LONGER);
+    assert_ends(schedule, VERDICT_PASS, 2 * CYCLES);
     EACH_CYCLE
     ADD(1, cycle, .died = FOR_EVER);
     assert_ends(schedule, VERDICT_LEAK, LONGER);
