@@ -123,6 +123,7 @@ struct book {
     _Atomic uint32_t threads_starting; /* Those that have no origin yet. */
     _Atomic uint32_t gated;            /* The process has used GL or plateau.h. */
     _Atomic uint32_t own_allocator;
+    _Atomic uint32_t has_threads;       /* It has started some of its own. */
     _Atomic uint32_t exit_code;         /* Plus 1, once the process has begun to exit. */
     _Atomic uint32_t renderer, version; /* Texts. Set once a context has been current. */
     uint32_t unknown_format;            /* The latest internal format with no known size. */

@@ -6,15 +6,17 @@
 enum { MAX_GAUGE_NAME = 100 };
 
 /* The body of a function that makes one change to the ledger. */
-#define RECORD(script_site, change)       \
-    if (!probe_enter(CALLER))             \
-        return;                           \
-    uint32_t script = script_site;        \
-    struct ledger *ledger = probe_lock(); \
-    change;                               \
-    probe_unlock();                       \
-    probe_leave();                        \
-    (void)script, (void)ledger
+#define RECORD(change)        \
+    if (!probe_enter(CALLER)) \
+        return;               \
+    change;                   \
+    probe_unlock();           \
+    probe_leave()
+
+/* Where a script is running, its stack stands for the native one. */
+#define RECORD_WITH_STACK(change)              \
+    RECORD(uint32_t script = site_of_script(); \
+           struct ledger *ledger = script ? probe_lock() : site_lock_ledger(); change)
 
 static void api_cycle(void)
 {
@@ -46,7 +48,7 @@ static void set_gauge(const char *name, int64_t value)
 
 static void api_gauge(const char *name, int64_t value)
 {
-    RECORD(0, set_gauge(name, value));
+    RECORD(probe_lock(); set_gauge(name, value));
 }
 
 static void api_label_gl(unsigned kind, unsigned name, const char *label)
@@ -61,37 +63,37 @@ static void api_label_gl(unsigned kind, unsigned name, const char *label)
 
 static void api_track(const void *object, const char *kind, const char *label)
 {
-    RECORD(site_of_script(), ledger_track(ledger, object, kind, label, script));
+    RECORD_WITH_STACK(ledger_track(ledger, object, kind, label, script));
 }
 
 static void api_untrack(const void *object)
 {
-    RECORD(0, ledger_untrack(ledger, object));
+    RECORD(ledger_untrack(probe_lock(), object));
 }
 
 static void api_retain(const void *holder, const void *object)
 {
-    RECORD(site_of_script(), ledger_retain(ledger, holder, object, script));
+    RECORD_WITH_STACK(ledger_retain(ledger, holder, object, script));
 }
 
 static void api_release(const void *holder, const void *object)
 {
-    RECORD(0, ledger_release(ledger, holder, object));
+    RECORD(ledger_release(probe_lock(), holder, object));
 }
 
 static void api_retain_gl(const void *holder, unsigned kind, unsigned name)
 {
-    RECORD(0, ledger_retain_gl(ledger, self.context, holder, kind, name));
+    RECORD(ledger_retain_gl(site_lock_ledger(), self.context, holder, kind, name));
 }
 
 static void api_state(const void *object, const char *state)
 {
-    RECORD(0, ledger_set_state(ledger, object, state));
+    RECORD(ledger_set_state(probe_lock(), object, state));
 }
 
 static void api_dropped(const void *holder, const char *skipped_call)
 {
-    RECORD(0, ledger_mark_dropped(ledger, holder, skipped_call));
+    RECORD(ledger_mark_dropped(probe_lock(), holder, skipped_call));
 }
 
 static void api_script_stack(plateau_script_stack_fn read, void *data)

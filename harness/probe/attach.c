@@ -25,9 +25,11 @@ struct seat {
 };
 
 static char channel_path[CHANNEL_PATH_BYTES];
-/* Guarded by the locks, which a fork holds. */
-static struct seat child_seat;
-static bool forked_inside;
+
+static _Thread_local struct {
+    struct seat seat;
+    bool was_inside, took_ledger, took_tables;
+} forking __attribute__((tls_model("initial-exec")));
 
 void probe_report(enum trouble trouble)
 {
@@ -83,15 +85,23 @@ static void occupy(struct seat seat)
 static void before_fork(void)
 {
     int saved_errno = errno;
-    spin_lock(&probe.ledger_lock);
-    spin_lock(&probe.table_lock);
-    /* Other libraries' fork handlers may allocate while these locks are held. */
-    forked_inside = self.inside;
+    /* Other libraries' fork handlers may allocate while the locks are held. */
+    forking.was_inside = self.inside;
     self.inside = true;
-    child_seat = probe.book ? reserve_seat() : (struct seat){0};
+    /* A signal handler may fork while its own thread holds one. The ledger's comes first, so it
+     * cannot be waited for by one that holds the other. */
+    forking.took_tables = !lock_is_mine(&probe.table_lock);
+    forking.took_ledger = forking.took_tables && !lock_is_mine(&probe.ledger_lock);
+    if (forking.took_ledger)
+        lock_take(&probe.ledger_lock);
+    if (forking.took_tables)
+        lock_take(&probe.table_lock);
+
+    forking.seat = probe.book ? reserve_seat() : (struct seat){0};
     const struct book *from = probe.book;
-    struct book *to = child_seat.book;
+    struct book *to = forking.seat.book;
     if (to) {
+        to->edits = lock_is_mine(&probe.ledger_lock) && from->edits % 2;
         to->own_allocator = from->own_allocator;
         to->text_bytes = from->text_bytes;
         memcpy(to->texts, from->texts, to->text_bytes);
@@ -111,15 +121,17 @@ static void before_fork(void)
 
 static void finish_fork(void)
 {
-    self.inside = forked_inside;
-    spin_unlock(&probe.table_lock);
-    spin_unlock(&probe.ledger_lock);
+    if (forking.took_tables)
+        lock_release(&probe.table_lock);
+    if (forking.took_ledger)
+        lock_release(&probe.ledger_lock);
+    self.inside = forking.was_inside;
 }
 
 static void after_fork_in_parent(void)
 {
-    if (child_seat.book)
-        NEXT(munmap)(child_seat.book, sizeof(struct book));
+    if (forking.seat.book)
+        NEXT(munmap)(forking.seat.book, sizeof(struct book));
     finish_fork();
 }
 
@@ -127,12 +139,16 @@ static void after_fork_in_parent(void)
 static void after_fork_in_child(void)
 {
     int saved_errno = errno;
-    if (child_seat.book && NEXT(mremap)(child_seat.book, sizeof(struct book), sizeof(struct book),
-                                        MREMAP_MAYMOVE | MREMAP_FIXED, probe.book) != MAP_FAILED)
-        occupy(child_seat);
+    if (forking.seat.book &&
+        NEXT(mremap)(forking.seat.book, sizeof(struct book), sizeof(struct book),
+                     MREMAP_MAYMOVE | MREMAP_FIXED, probe.book) != MAP_FAILED)
+        occupy(forking.seat);
     else
         probe.book = NULL;
     probe.active = false;
+    if (!lock_is_mine(&probe.ledger_lock))
+        lock_release(&probe.ledger_lock);
+
     gate_forget();
     heap_forget();
     mappings_forget();

@@ -184,7 +184,8 @@ void gate_after_write(int fd, uint32_t reads_before)
     bool was_in_allocator = self.in_allocator;
     self.in_allocator |= self.inside;
     struct stat status;
-    if (fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode)) {
+    /* Or an edit of the ledger, which has to end before there can be a sample. */
+    if (!lock_is_mine(&probe.ledger_lock) && fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode)) {
         if (status.st_ino == probe.control->output_inode)
             wait_for_supervisor(fd, 0);
         else if (probe.active)

@@ -37,6 +37,7 @@ static inline bool probe_enter(struct caller caller)
         return false;
     self.inside = true;
     self.caller = caller;
+    self.site_state = SITE_UNKNOWN;
     self.calls++;
     gate_pass();
     return true;

@@ -40,6 +40,14 @@ const struct link_map *module_at(const void *address)
     return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
 }
 
+const struct link_map *module_first(void)
+{
+    const struct link_map *module = module_at(roles);
+    while (module->l_prev)
+        module = module->l_prev;
+    return module;
+}
+
 static const ElfW(Dyn) * find_entry(const struct link_map *module, ElfW(Sxword) tag)
 {
     for (const ElfW(Dyn) *entry = module->l_ld; entry && entry->d_tag != DT_NULL; entry++)

@@ -14,6 +14,8 @@ enum module_role {
 
 /* NULL for generated code. Takes no lock. */
 const struct link_map *module_at(const void *address);
+/* The executable, which the others follow in the order of their loading. */
+const struct link_map *module_first(void);
 enum module_role module_role(const struct link_map *module);
 /* The address in the module's dynamic entry with that tag, or 0. */
 ElfW(Addr) module_dynamic(const struct link_map *module, ElfW(Sxword) tag);

@@ -3,11 +3,10 @@
  * The probe is a guest. It never calls malloc, keeps errno, and forwards every call. */
 #pragma once
 
-#include "channel/control.h"
 #include "ledger/gl/gl.h"
+#include "probe/lock.h"
 
 #include <plateau.h>
-#include <sched.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -32,6 +31,8 @@ struct probe_thread {
     enum window_api api;
     struct context *context;
     struct caller caller;
+    enum { SITE_UNKNOWN, SITE_KNOWN, SITE_MISSED } site_state; /* Of the call being recorded. */
+    uint32_t site;
     plateau_script_stack_fn read_script;
     void *script_data;
 };
@@ -44,57 +45,35 @@ struct probe {
     pid_t pid;
     bool active; /* The process has used GL or plateau.h. */
     uint32_t renderer, version;
-    atomic_bool has_threads; /* Of the program's own. The driver's never use the ledger. */
-    atomic_bool ledger_lock;
-    atomic_bool table_lock; /* Texts, sites and the arena. May be taken inside the other. */
+    atomic_bool is_sandboxed; /* So it adds no system call that it can do without. */
+    struct lock ledger_lock;
+    struct lock table_lock; /* Texts, sites and the arena. May be taken inside the other. */
 };
 extern struct probe probe;
-
-/* Held for well under a microsecond, and cheaper than a mutex when nobody else wants it. */
-static inline void spin_lock(atomic_bool *lock)
-{
-    while (atomic_exchange_explicit(lock, true, memory_order_acquire))
-        sched_yield();
-}
-
-static inline void spin_unlock(atomic_bool *lock)
-{
-    atomic_store_explicit(lock, false, memory_order_release);
-}
 
 /* For a thread that is not inside the probe. A signal handler's calls are only forwarded meanwhile.
  */
 static inline void probe_lock_tables(void)
 {
     self.inside = true;
-    spin_lock(&probe.table_lock);
+    lock_take(&probe.table_lock);
 }
 
 static inline void probe_unlock_tables(void)
 {
-    spin_unlock(&probe.table_lock);
+    lock_release(&probe.table_lock);
     self.inside = false;
-}
-
-static inline void probe_count_edit(void)
-{
-    uint32_t edits = atomic_load_explicit(&probe.book->edits, memory_order_relaxed);
-    atomic_store_explicit(&probe.book->edits, edits + 1, memory_order_release);
 }
 
 static inline struct ledger *probe_lock(void)
 {
-    if (atomic_load_explicit(&probe.has_threads, memory_order_relaxed))
-        spin_lock(&probe.ledger_lock);
-    probe_count_edit();
-    atomic_thread_fence(memory_order_release);
+    edit_begin(&probe.ledger_lock, probe.book);
     return probe.ledger;
 }
 
 static inline void probe_unlock(void)
 {
-    probe_count_edit();
-    spin_unlock(&probe.ledger_lock);
+    edit_end(&probe.ledger_lock, probe.book);
 }
 
 /* Joins the run at the first use of GL or plateau.h. False outside one. */

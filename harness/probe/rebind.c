@@ -110,9 +110,7 @@ static unsigned hash_file_name(const char *path)
 
 void rebind_expect(const char *path, bool is_deep)
 {
-    /* Its constructors can start threads before it is reached. */
-    if (is_deep)
-        probe.has_threads = true;
+
     expected[opened++ % MAX_EXPECTED] = hash_file_name(path) | (is_deep ? DEEP : 0);
 }
 

@@ -42,9 +42,9 @@ void sites_init(void)
 
 static uint32_t store(struct interner *interner, const void *bytes, size_t size)
 {
-    spin_lock(&probe.table_lock);
+    lock_take(&probe.table_lock);
     uint32_t id = intern(interner, bytes, size);
-    spin_unlock(&probe.table_lock);
+    lock_release(&probe.table_lock);
     if (!id)
         probe.book->overflowed = true;
     return id;
@@ -86,7 +86,7 @@ static uint32_t module_text(const struct link_map *module)
     if (module->l_name[0] == '/')
         return given;
 
-    spin_lock(&probe.table_lock);
+    lock_take(&probe.table_lock);
     struct module_path *known;
     HASH_FIND(hh, module_paths, &given, sizeof(given), known);
     if (!known) {
@@ -95,7 +95,7 @@ static uint32_t module_text(const struct link_map *module)
         known->absolute = absolute_path(module->l_name);
         HASH_ADD(hh, module_paths, given, sizeof(given), known);
     }
-    spin_unlock(&probe.table_lock);
+    lock_release(&probe.table_lock);
     return known->absolute;
 }
 
@@ -122,9 +122,34 @@ uint32_t site_intern(const uintptr_t *return_addresses, int count)
     return store_site(&site);
 }
 
+struct ledger *site_lock_ledger(void)
+{
+    probe_lock();
+    if (!stack_recognise(self.caller, &self.site)) {
+        probe_unlock();
+        self.site = stack_walk(WALK_SITE, self.caller);
+        probe_lock();
+    }
+    self.site_state = SITE_KNOWN;
+    return probe.ledger;
+}
+
+/* A bind that makes an object, or a delete that misses, shows only in the middle of an edit. Where
+ * other threads would wait, the first such call from each stack makes do with one frame. */
 uint32_t site_of_gl_call(void)
 {
-    return stack_site(self.caller);
+    if (self.site_state == SITE_UNKNOWN && !stack_recognise(self.caller, &self.site)) {
+        bool has_threads = probe.book->has_threads;
+        self.site =
+            has_threads ? site_intern(&self.caller.ip, 1) : stack_walk(WALK_SITE, self.caller);
+        self.site_state = has_threads ? SITE_MISSED : SITE_KNOWN;
+    }
+    return self.site;
+}
+
+void sites_prepare_for_sandbox(void)
+{
+    module_text(module_first());
 }
 
 uint32_t site_of_script(void)
@@ -149,7 +174,7 @@ uint32_t block_group_of(enum kind kind, uint32_t site)
     uint64_t key = (uint64_t)kind << 32 | site;
     const struct allocator *allocator = &table_allocator;
     struct book *book = probe.book;
-    spin_lock(&probe.table_lock);
+    lock_take(&probe.table_lock);
     struct block_group *group;
     HASH_FIND(hh, block_groups, &key, sizeof(key), group);
     if (!group && book->block_group_count < BOOK_BLOCK_GROUPS) {
@@ -161,6 +186,6 @@ uint32_t block_group_of(enum kind kind, uint32_t site)
         book->block_kinds[group->id] = kind;
         book->block_group_count++;
     }
-    spin_unlock(&probe.table_lock);
+    lock_release(&probe.table_lock);
     return group ? group->id : 1 + kind;
 }

@@ -8,7 +8,12 @@ uint32_t text_intern(const char *text, size_t size);
 /* Frames are stored as module and offset, so that they outlast an unloaded library. */
 uint32_t site_intern(const uintptr_t *return_addresses, int count);
 
-/* Of the call that this thread is recording. */
+/* Does now what would later take a system call. */
+void sites_prepare_for_sandbox(void);
+
+/* As probe_lock, for a call that makes something: any unwinding is done outside the lock. */
+struct ledger *site_lock_ledger(void);
+/* Of the call that this thread is recording, for the locked ledger. */
 uint32_t site_of_gl_call(void);
 /* Of the script that this thread is running, or 0. Calls the program, so hold no lock. */
 uint32_t site_of_script(void);

@@ -213,7 +213,7 @@ uint32_t stack_walk(enum walk walk, struct caller caller)
 
 /* A call site is mostly reached the same way as last time. Checking that takes no look-ups, so the
  * processor can read all the words at once. */
-uint32_t stack_site(struct caller caller)
+bool stack_recognise(struct caller caller, uint32_t *site)
 {
     static struct path paths[RECENT_PATHS];
     uint64_t key = first_key(WALK_SITE, caller.ip);
@@ -222,14 +222,15 @@ uint32_t stack_site(struct caller caller)
         int same = 0;
         while (same < path->count && *path->words[same].slot == path->words[same].value)
             same++;
+        *site = path->site;
         if (same == path->count)
-            return path->site;
+            return true;
     }
 
     path->count = 0;
     uint64_t value = follow_steps(key, recall(key), caller.sp, path);
     path->key = key;
     path->sp = value & IS_ID ? caller.sp : 0;
-    path->site = (uint32_t)value;
-    return value & IS_ID ? path->site : unwind(WALK_SITE, caller);
+    *site = path->site = (uint32_t)value;
+    return value & IS_ID;
 }

@@ -11,7 +11,8 @@ enum walk {
 
 /* `caller` must be that of a function still running. */
 uint32_t stack_walk(enum walk walk, struct caller caller);
-/* The same for WALK_SITE, and quicker. Call it with the ledger locked. */
-uint32_t stack_site(struct caller caller);
+/* Quicker for WALK_SITE, but false for a stack that has to be unwound. Call it with the ledger
+ * locked. */
+bool stack_recognise(struct caller caller, uint32_t *site);
 /* Call after unloading a library, whose addresses may be used again. */
 void stack_forget(void);

@@ -19,6 +19,7 @@ static _Atomic(GLDEBUGPROC) callbacks[CALLBACKS];
         callbacks[index](source, type, id, severity, length, message, data);           \
         self.inside = was_inside;                                                      \
         self.caller = caller;                                                          \
+        self.site_state = SITE_UNKNOWN;                                                \
     }
 
 DEFINE_RELAY(0)
@@ -29,8 +30,7 @@ DEFINE_RELAY(3)
 void *callback_wrap(void *callback)
 {
     static const GLDEBUGPROC relays[CALLBACKS] = {relay_0, relay_1, relay_2, relay_3};
-    /* The driver may call it from a thread of its own. */
-    probe.has_threads = true;
+
     for (int i = 0; callback && i < CALLBACKS; i++) {
         GLDEBUGPROC known = NULL;
         if (callback == relays[i] ||

@@ -5,6 +5,7 @@
 #include "probe/gl/calls.h"
 
 #include "probe/sites.h"
+#include "probe/stack.h"
 
 static bool take_error(struct context *context)
 {
@@ -36,10 +37,13 @@ void record_call(struct gl_call *call)
     if (self.read_script && makes_object_or_storage(call->entry->op))
         call->script = site_of_script();
 
-    ledger_apply(probe_lock(), context, call);
+    ledger_apply(call->entry->op == OP_CREATE ? site_lock_ledger() : probe_lock(), context, call);
+    probe_unlock();
+    /* So that it is known the next time. */
+    if (self.site_state == SITE_MISSED)
+        stack_walk(WALK_SITE, self.caller);
     if (probe.control->pictures && context && !call->failed)
         picture_update(call);
-    probe_unlock();
 }
 
 unsigned record_get_error(unsigned error)

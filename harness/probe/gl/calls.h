@@ -32,6 +32,6 @@ void record_frame(void);
 /* What to give the driver in place of the program's debug callback. */
 void *callback_wrap(void *callback);
 
-/* pictures.c. Call with the ledger locked. */
+/* pictures.c */
 
 void picture_update(const struct gl_call *call);

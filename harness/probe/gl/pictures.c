@@ -31,6 +31,16 @@ static struct easel {
     uint32_t group, cycle, paints;
 } easels[BOOK_PICTURES];
 
+/* A picture is not worth waiting for, so a thread that finds this taken paints none. */
+static struct lock easel_lock;
+
+static bool find_texture(const struct gl_call *call, struct texture_view *texture)
+{
+    bool found = ledger_find_texture(probe_lock(), self.context, call, texture);
+    probe_unlock();
+    return found;
+}
+
 /* The index of the group's picture, or -1 when there is no room for another. */
 static int picture_of(uint32_t group)
 {
@@ -96,8 +106,8 @@ static void on_upload(const struct gl_call *call)
 {
     const struct layout *layout = find_layout(call);
     struct texture_view texture;
-    if (!layout || !call->data || call->level != 0 ||
-        !ledger_find_texture(probe.ledger, self.context, call, &texture) || texture.from_buffer)
+    if (!layout || !call->data || call->level != 0 || !find_texture(call, &texture) ||
+        texture.from_buffer)
         return;
     int index = picture_of(texture.group);
     if (index < 0)
@@ -120,7 +130,7 @@ static void on_upload(const struct gl_call *call)
 static void on_label(const struct gl_call *call)
 {
     struct texture_view texture;
-    if (!ledger_find_texture(probe.ledger, self.context, call, &texture) || !texture.width)
+    if (!find_texture(call, &texture) || !texture.width)
         return;
     const struct group_key *key = &probe.book->groups[texture.group].key;
     for (uint32_t from = 0; from < probe.book->picture_count; from++) {
@@ -140,10 +150,14 @@ static void on_label(const struct gl_call *call)
 void picture_update(const struct gl_call *call)
 {
     /* Start-up's textures are never blamed, and would use up the room. */
-    if (probe.control->sampled == 0 || !context_driver(self.context)->get_integer)
+    enum op op = call->entry->op;
+    if (probe.control->sampled == 0 || !context_driver(self.context)->get_integer ||
+        (op != OP_TEXTURE_IMAGE && op != OP_TEXTURE_SUB_IMAGE && op != OP_LABEL) ||
+        !lock_try(&easel_lock))
         return;
-    if (call->entry->op == OP_TEXTURE_IMAGE || call->entry->op == OP_TEXTURE_SUB_IMAGE)
-        on_upload(call);
-    else if (call->entry->op == OP_LABEL)
+    if (op == OP_LABEL)
         on_label(call);
+    else
+        on_upload(call);
+    lock_release(&easel_lock);
 }

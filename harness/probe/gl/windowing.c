@@ -11,7 +11,7 @@ void record_context(const void *display, uintptr_t handle, uintptr_t shared_with
 {
     if (!handle)
         return;
-    ledger_create_context(probe_lock(), display, handle, shared_with);
+    ledger_create_context(site_lock_ledger(), display, handle, shared_with);
     probe_unlock();
 }
 
@@ -19,7 +19,7 @@ void record_handle(enum kind kind, const void *display, uintptr_t handle)
 {
     if (!handle)
         return;
-    ledger_create_handle(probe_lock(), kind, display, handle);
+    ledger_create_handle(site_lock_ledger(), kind, display, handle);
     probe_unlock();
 }
 
@@ -33,7 +33,7 @@ void record_image(const void *display, uintptr_t handle, uintptr_t context, unsi
         source = KIND_RENDERBUFFER;
     else if (target >= EGL_GL_TEXTURE_2D && target <= EGL_GL_TEXTURE_CUBE_MAP_NEGATIVE_Z)
         source = KIND_TEXTURE;
-    ledger_create_image(probe_lock(), display, handle, context, source, (uint32_t)buffer);
+    ledger_create_image(site_lock_ledger(), display, handle, context, source, (uint32_t)buffer);
     probe_unlock();
 }
 
@@ -101,7 +101,7 @@ void record_current(enum window_api api, void *real, uintptr_t handle, uintptr_t
 
 void record_surface_texture(uintptr_t surface, bool bound)
 {
-    ledger_bind_surface(probe_lock(), bound ? self.context : NULL, surface);
+    ledger_bind_surface(site_lock_ledger(), bound ? self.context : NULL, surface);
     probe_unlock();
 }
 

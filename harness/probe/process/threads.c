@@ -102,10 +102,10 @@ static struct start *prepare(void *routine, void *argument, struct caller caller
     struct start start = {routine, argument,
                           .is_drivers =
                               probe.book && module_role(module_at(routine)) == ROLE_DRIVER};
-    if (!start.is_drivers)
-        probe.has_threads = true;
     if (!probe.book)
         return NULL;
+    if (!start.is_drivers)
+        probe.book->has_threads = true;
     start.site = origin_site(caller);
     bool was_inside = self.inside;
     probe_lock_tables();

@@ -1,6 +1,7 @@
 /* The ledger without a driver: its books must balance whatever it is told. */
 #include "ledger/gl/formats.h"
 #include "ledger/gl/gl.h"
+#include "probe/lock.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>
@@ -17,7 +18,7 @@ enum { THREADS = 4, NAMES = 6 };
 struct fixture {
     struct book *book;
     struct ledger *ledger;
-    pthread_mutex_t lock;
+    struct lock lock;
     _Atomic unsigned seeds;
 };
 
@@ -48,7 +49,7 @@ static uint32_t hash_text(const char *text, size_t size)
 static int create(void **state)
 {
     static struct fixture fixture;
-    fixture = (struct fixture){.lock = PTHREAD_MUTEX_INITIALIZER};
+    fixture = (struct fixture){0};
     fixture.book =
         mmap(NULL, sizeof(struct book), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     fixture.ledger = ledger_create(
@@ -313,9 +314,9 @@ static void *work_at_random(void *data)
     unsigned seed = ++fixture->seeds, own = seed;
     struct context *context = NULL;
     for (int step = 0; step < 100000; step++) {
-        pthread_mutex_lock(&fixture->lock);
+        edit_begin(&fixture->lock, fixture->book);
         context = take_random_step(fixture->ledger, context, own, &seed);
-        pthread_mutex_unlock(&fixture->lock);
+        edit_end(&fixture->lock, fixture->book);
     }
     return NULL;
 }
