@@ -7,6 +7,7 @@
 #include "model/kind.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -77,9 +78,10 @@ struct book_tally {
     int64_t count, bytes, peak_bytes;
 };
 
-/* The supervisor lowers `peak` to `value` after each sample. */
+/* The supervisor starts it afresh after each sample. */
 struct book_level {
     int64_t value, peak;
+    int64_t fallen; /* The sum of its falls. */
 };
 
 struct book_block_tally {
@@ -99,7 +101,8 @@ struct book_origin {
     uint32_t id, site;
     uint32_t serial;                /* Tells it from an earlier one with that id. 0: none. */
     uint16_t is_drivers, has_ended; /* Of a thread. */
-    uint64_t inode; /* Of a descriptor, which may since have been closed and made again unseen. */
+    /* Of a descriptor, which may since have been closed and made again unseen. 0: unknown. */
+    uint64_t inode;
 };
 
 /* Shared memory that has been made, and that lasts until it is removed. */
@@ -114,7 +117,12 @@ struct book_picture {
     uint8_t rgba[BOOK_PICTURE_SIDE * BOOK_PICTURE_SIDE * 4];
 };
 
+/* Stands before each table of figures, so that a write which runs over them shows. */
+#define BOOK_SEAL 0x2175616574616c70
+
 struct book {
+    uint64_t first_seal;
+
     _Atomic uint32_t edits;    /* Odd while the ledger is changing. */
     _Atomic uint32_t waiting;  /* Threads at the gate. */
     _Atomic uint32_t surveyed; /* The last survey request that was served. */
@@ -132,7 +140,8 @@ struct book {
     _Atomic uint32_t picture_count, death_count, shared_count;
     _Atomic uint32_t stripes_taken; /* How many threads have taken one. */
 
-    int64_t heap_slack; /* Resident heap less allocated heap, as of the last survey. */
+    _Atomic int64_t own_bytes; /* What the probe has used outside this book. */
+    int64_t heap_slack;        /* Resident heap less allocated heap, as of the last survey. */
     int64_t objects_created;
     struct book_level counts[KIND_COUNT], bytes[KIND_COUNT], gpu_bytes;
     struct {
@@ -140,6 +149,7 @@ struct book {
         struct book_level level;
     } gauges[BOOK_GAUGES];
 
+    uint64_t totals_seal;
     struct book_tally tallies[BOOK_GROUPS];
     struct book_group groups[BOOK_GROUPS];
 
@@ -151,8 +161,10 @@ struct book {
     /* Set by the supervisor on a growing group, to have its blocks told apart by whole stacks. */
     _Atomic uint8_t heap_wants_stacks[BOOK_BLOCK_GROUPS];
     /* Threads use different stripes, so that they do not fight over cache lines. */
+    uint64_t blocks_seal;
     _Alignas(64) struct book_block_tally block_tallies[BOOK_STRIPES][BOOK_BLOCK_GROUPS];
 
+    uint64_t deaths_seal;
     _Atomic uint16_t recent_deaths[BOOK_RECENT_DEATHS]; /* By a hash: where to look in `deaths`. */
     struct book_death deaths[BOOK_DEATHS]; /* The supervisor empties it at each sample. */
     struct book_origin origins[ORIGIN_TABLES][BOOK_ORIGINS];
@@ -163,11 +175,31 @@ struct book {
     _Alignas(4096) struct book_picture pictures[BOOK_PICTURES];
 };
 
+static inline void book_seal(struct book *book)
+{
+    book->first_seal = book->totals_seal = book->blocks_seal = book->deaths_seal = BOOK_SEAL;
+}
+
+static inline bool book_is_sealed(const struct book *book)
+{
+    return book->first_seal == BOOK_SEAL && book->totals_seal == BOOK_SEAL &&
+           book->blocks_seal == BOOK_SEAL && book->deaths_seal == BOOK_SEAL;
+}
+
 static inline void book_level_set(struct book_level *level, int64_t value)
 {
+    if (value < level->value)
+        level->fallen =
+            (int64_t)((uint64_t)level->fallen + (uint64_t)level->value - (uint64_t)value);
     level->value = value;
     if (value > level->peak)
         level->peak = value;
+}
+
+static inline void book_level_restart(struct book_level *level)
+{
+    level->peak = level->value;
+    level->fallen = 0;
 }
 
 static inline uint32_t book_cycle(const struct book *book)

@@ -1,7 +1,8 @@
 /* control.h: the page through which the supervisor and every probe of a run take turns.
  *
  * The channel is one anonymous file: this page, then a book for each seat. Probes open it, and the
- * run's pipes, through the supervisor's /proc/PID/fd, which other users cannot enter. */
+ * run's pipes, through the supervisor's /proc/PID/fd, which other users cannot enter. Nor can a
+ * process in a namespace of its own, so the command inherits them as well. */
 #pragma once
 
 #include "channel/book.h"
@@ -18,12 +19,20 @@
 #define CHANNEL_VARIABLE "PLATEAU_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 2,
+    CHANNEL_VERSION = 3,
     CHANNEL_SEATS = 2048,
     CHANNEL_REAPED = 2048,
     CHANNEL_ALIGNMENT = 1 << 16, /* The largest page size. */
     CHANNEL_PATH_BYTES = 48,
 };
+
+/* Out of the way of the program's own, but inside the kernel's first table, which is slow to
+ * enlarge. The gate's is the output pipe under --mark, and otherwise the bell. */
+enum { INHERITED_GATE = 60, INHERITED_CHANNEL, INHERITED_AUTHORITY, INHERITED_END };
+
+/* In a seat: the process cannot tell its id, and holds a lock on the seat's byte of the channel for
+ * the supervisor to ask the kernel about. */
+enum { SEAT_UNKNOWN_PID = INT_MAX };
 
 /* What ends a cycle. */
 enum trigger { TRIGGER_API, TRIGGER_LINE, TRIGGER_FRAMES, TRIGGER_DRIVE };
@@ -36,6 +45,8 @@ enum trouble {
     TROUBLE_NO_SEAT,
     TROUBLE_TOO_MANY_LIBRARIES,
     TROUBLE_TOO_MANY_GAUGES,
+    TROUBLE_TORN,
+    TROUBLE_OVERWRITTEN,
     TROUBLE_COUNT,
 };
 
@@ -60,8 +71,9 @@ struct control {
     _Atomic uint32_t sampled;   /* Cycles that the supervisor has sampled. */
     _Atomic uint32_t end_at_next_frame;
     _Atomic uint32_t
-        has_unheld_marks;   /* One was printed in a way that the probe does not stop at. */
-    _Atomic uint32_t reads; /* How often the supervisor has read output. */
+        has_unheld_marks;         /* One was printed in a way that the probe does not stop at. */
+    _Atomic uint32_t reads;       /* How often the supervisor has read output. */
+    _Atomic uint32_t has_sandbox; /* A process has installed a seccomp filter. */
     _Atomic uint32_t
         stop_signals; /* Bits for those that one of the run's processes sent another. */
     /* Children that were waited for, by their id's remainder: the status, and above it the id. */

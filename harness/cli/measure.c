@@ -3,6 +3,8 @@
 
 #include "explain/explain.h"
 #include "files/recording_file.h"
+#include "model/each.h"
+#include "run/shader_cache.h"
 
 struct result *measure_recording(const struct recording *recording, const struct workload *workload,
                                  const struct baseline *baseline, char **saved)
@@ -39,14 +41,48 @@ static bool is_in_doubt(const struct recording *recording, void *data)
     return in_doubt;
 }
 
+/* A cold shader cache raises RSS and nothing else, and the run has now warmed it. */
+static bool may_have_been_cold(const struct result *result)
+{
+    FOR_EACH (struct metric_result, metric, result->metrics)
+        if (metric_is_judged(metric) && metric->verdict != VERDICT_PASS &&
+            metric->info->source != SOURCE_RESIDENT)
+            return false;
+    return result->verdict == VERDICT_REGRESSION && !result_over_budget(result);
+}
+
+static struct result *measure_once(const struct workload *workload, const struct baseline *baseline,
+                                   const struct run_params *params, char **saved)
+{
+    struct recording *recording = run_workload(workload, params);
+    struct result *result = measure_recording(recording, workload, baseline, saved);
+    recording_destroy(recording);
+    return result;
+}
+
 struct result *measure_workload(const struct workload *workload, const struct baseline *baseline,
                                 const struct run_params *params, char **saved)
 {
-    struct run_params asking = *params;
-    asking.in_doubt = is_in_doubt;
-    asking.doubt_data = &(struct question){workload, baseline};
-    struct recording *recording = run_workload(workload, &asking);
-    struct result *result = measure_recording(recording, workload, baseline, saved);
-    recording_destroy(recording);
+    struct shader_cache cache;
+    shader_cache_init(&cache);
+    struct run_params own = *params;
+    own.shader_cache = cache.folder;
+    own.in_doubt = is_in_doubt;
+    own.doubt_data = &(struct question){workload, baseline};
+    struct result *result = measure_once(workload, baseline, &own, saved);
+    if (may_have_been_cold(result)) {
+        struct result *first = result;
+        if (saved)
+            g_clear_pointer(saved, g_free);
+        result = measure_once(workload, baseline, &own, saved);
+        result->seconds += first->seconds;
+        if (result->verdict == VERDICT_PASS)
+            result_add_notice(result,
+                              "This is a second run. In the first, only rss_bytes was too high, as "
+                              "it is with a cold shader cache: %s.",
+                              result_metric(first, METRIC_RSS_BYTES)->reason);
+        result_destroy(first);
+    }
+    shader_cache_finish(&cache);
     return result;
 }

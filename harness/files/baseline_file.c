@@ -72,9 +72,7 @@ static const struct field baseline_fields[] = {
 /* In format 1, these names were free for a program's gauges. */
 static char *migrate_name(const struct json *json, const char *name)
 {
-    enum metric_id id = metric_id(name);
-    bool was_gauge =
-        json->format == 1 && (id == METRIC_MAPPED_BYTES || id == METRIC_ZOMBIE_PROCESSES);
+    bool was_gauge = json->format == 1 && metric_info(name)->flags & METRIC_SINCE_2;
     return was_gauge ? metric_name_gauge(name) : g_strdup(name);
 }
 

@@ -77,6 +77,8 @@ static const struct field metric_fields[] = {
     {FIELD(metric_result, reason, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(metric_result, teardown_samples, FIELD_INT), .flags = FIELD_SPARSE},
     {FIELD(metric_result, accepted, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {FIELD(metric_result, freed, FIELD_SERIES), .flags = FIELD_SPARSE},
+    {FIELD(metric_result, peak_leeway, FIELD_INT64), .flags = FIELD_SPARSE},
     {0},
 };
 
@@ -126,6 +128,7 @@ static const struct field head_fields[] = {
     {FIELD(result, renderer, FIELD_STRING)},
     {FIELD(result, environment, FIELD_STRING)},
     {FIELD(result, processors, FIELD_INT)},
+    {FIELD(result, threaded, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(result, objects_created, FIELD_INT64)},
     {FIELD(result, chose_its_cycles, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(result, baseline_path, FIELD_STRING)},

@@ -3,6 +3,7 @@
 
 #include "judge/accepted.h"
 #include "judge/ignore.h"
+#include "judge/peaks.h"
 #include "judge/terms.h"
 #include "judge/tolerance.h"
 #include "model/cycles.h"
@@ -101,6 +102,12 @@ static void judge_metric(struct trial *trial, struct metric_result *metric)
                                ? growth_of_rss(trial, samples)
                                : growth_of_objects(&trial->judgement->leaks, id);
     summarise(metric, cycles);
+    /* Under llvmpipe, what GL holds is in RSS too. */
+    const struct result *measured = trial->recording->measured;
+    const struct metric_result *timed = source == SOURCE_RESIDENT
+                                            ? result_metric(measured, METRIC_GPU_BYTES)
+                                            : result_find_metric(measured, metric->name);
+    metric->peak_leeway = timed ? peaks_leeway(timed, cycles) : 0;
     metric->per_cycle = growth.rate;
     struct acceptance acceptance = {.gone_bytes = trial->gone_bytes};
     FOR_EACH (struct leak, leak, trial->judgement->leaks.list)
@@ -158,6 +165,7 @@ void judgement_init(struct judgement *judgement, const struct recording *recordi
 
     FOR_EACH (struct metric_result, metric, result->metrics) {
         metric->verdict = VERDICT_ERROR;
+        g_array_set_size(metric->freed, 0);
         for (guint i = 0; i < metric->peaks->len; i++)
             metric->peak = MAX(metric->peak, g_array_index(metric->peaks, int64_t, i));
         if (!failed && !metric->unmeasured)

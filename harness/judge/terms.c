@@ -19,6 +19,7 @@ struct review {
     GString *accepted;
     GString *lower;
     GString *unrecorded;
+    GString *foreign;
     GString *other_environment;
 };
 
@@ -89,22 +90,41 @@ static void regress(struct metric_result *metric, const char *figure, int64_t va
         g_strdup_printf("%s %s is %s above %s %s", figure, value_text, excess, bound, limit_text);
 }
 
+static struct baseline_entry find_entry(const struct review *review,
+                                        const struct metric_result *metric)
+{
+    const struct baseline *baseline = review->baseline;
+    const char *environment = review->result->environment;
+    struct baseline_entry entry = {.figures =
+                                       baseline_find_metric(baseline, metric->name, environment)};
+    /* Tracked objects are new when a program starts to use plateau.h, not when it grows. */
+    static const struct baseline_metric none = {0};
+    bool was_known = baseline->format > 1 || !(metric->info->flags & METRIC_SINCE_2);
+    if (!entry.figures && was_known && metric->info->flags & METRIC_OCCASIONAL &&
+        metric->info->source == SOURCE_GPU)
+        entry.figures = &none;
+    if (entry.figures)
+        return entry;
+
+    bool here = baseline_metrics_for(baseline, metric->name, environment);
+    if (!here && environment && metric->info->terms->foreign.share > 0)
+        entry = baseline_find_nearest(baseline, metric->name, environment);
+    list_name(here            ? review->unrecorded
+              : entry.figures ? review->foreign
+                              : review->other_environment,
+              metric->name);
+    return entry;
+}
+
 static void compare_with_baseline(struct review *review, struct metric_result *metric)
 {
     struct result *result = review->result;
-    const struct baseline *baseline = review->baseline;
-    const struct baseline_metric *stored =
-        baseline_find_metric(baseline, metric->name, result->environment);
-    /* Tracked objects are new when a program starts to use plateau.h, not when it grows. */
-    static const struct baseline_metric none = {0};
-    if (!stored && metric->info->flags & METRIC_OCCASIONAL && metric->info->source == SOURCE_GPU)
-        stored = &none;
-    if (!stored) {
-        bool here = baseline_metrics_for(baseline, metric->name, result->environment);
-        list_name(here ? review->unrecorded : review->other_environment, metric->name);
+    struct baseline_entry entry = find_entry(review, metric);
+    const struct baseline_metric *stored = entry.figures;
+    if (!stored)
         return;
-    }
-    struct comparison comparison = tolerance_compare(metric, stored);
+    struct comparison comparison =
+        tolerance_compare(metric, stored, (struct circumstances){result->threaded, entry.distance});
     /* Engines size their thread pools by the machine. */
     if (stored->processors && stored->processors != result->processors &&
         (comparison.level || comparison.peak)) {
@@ -119,15 +139,16 @@ static void compare_with_baseline(struct review *review, struct metric_result *m
     metric->baseline = *stored;
     metric->net_level = comparison.net.level;
     metric->net_peak = comparison.net.peak;
+    const char *bound = entry.environment ? "another environment's" : "the baseline's";
     if (comparison.level > 0)
-        regress(metric, "level", metric->net_level, "the baseline's", stored->level);
+        regress(metric, "level", metric->net_level, bound, stored->level);
     if (comparison.peak > 0)
-        regress(metric, "peak", metric->net_peak, "the baseline's", stored->peak);
+        regress(metric, "peak", metric->net_peak, bound, stored->peak);
 
     bool slower = stored->accepted &&
                   metric->per_cycle < stored->growth - tolerance_on_growth(metric, stored);
     bool stopped = stored->accepted && metric->per_cycle <= 0;
-    if (comparison.level < 0 || comparison.peak < 0 || slower || stopped)
+    if (!entry.environment && (comparison.level < 0 || comparison.peak < 0 || slower || stopped))
         list_name(review->lower, metric->name);
 }
 
@@ -182,12 +203,19 @@ static void add_notices(const struct review *review)
     if (review->accepted->len)
         result_add_notice(result, "Growing through a leak that the baseline accepts: %s.",
                           review->accepted->str);
-    if (review->other_environment->len)
-        result_add_notice(result,
-                          "The levels of %s were not compared, only their growth: the baseline "
-                          "has none for %s. `plateau update` adds them.",
-                          review->other_environment->str,
-                          result->environment ? result->environment : "this environment");
+    if (review->foreign->len || review->other_environment->len) {
+        g_autoptr(GString) text = g_string_new("");
+        g_string_printf(text, "The baseline has no entry for %s, which `plateau update` adds.",
+                        result->environment ? result->environment : "this environment");
+        if (review->foreign->len)
+            g_string_append_printf(
+                text, " The levels of %s were compared with the nearest, with a wide tolerance.",
+                review->foreign->str);
+        if (review->other_environment->len)
+            g_string_append_printf(text, " The levels of %s were not compared, only their growth.",
+                                   review->other_environment->str);
+        result_add_notice(result, "%s", text->str);
+    }
     if (review->unrecorded->len)
         result_add_notice(result,
                           "The baseline lacks %s, so only growth was judged there. `plateau "
@@ -204,10 +232,11 @@ void judge_compare(struct result *result, const struct workload *workload,
     g_autoptr(GString) accepted = g_string_new("");
     g_autoptr(GString) lower = g_string_new("");
     g_autoptr(GString) unrecorded = g_string_new("");
+    g_autoptr(GString) foreign = g_string_new("");
     g_autoptr(GString) other_environment = g_string_new("");
 
     struct review review = {
-        result, workload, baseline, accepted, lower, unrecorded, other_environment,
+        result, workload, baseline, accepted, lower, unrecorded, foreign, other_environment,
     };
 
     result->verdict = VERDICT_PASS;

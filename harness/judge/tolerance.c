@@ -98,19 +98,29 @@ struct baseline_metric tolerance_net_figures(const struct metric_result *metric,
     return net;
 }
 
-static int compare(int64_t figure, int64_t stored, const struct metric_result *metric, double share,
-                   double least)
+static double tolerance_of(const struct metric_result *metric, int64_t stored, double share,
+                           double least, struct circumstances circumstances)
 {
+    const struct metric_terms *rule = metric->info->terms;
     double size = fabs((double)stored);
     double tolerance = fmax(share * size, least);
+    if (circumstances.threaded)
+        tolerance = fmax(tolerance, fmax(rule->threaded.share * size, rule->threaded.least));
     if (metric->has_tolerance)
         tolerance = metric->tolerance.amount * (metric->tolerance.percent ? size / 100 : 1);
+    return fmax(tolerance,
+                circumstances.distance * fmax(rule->foreign.share * size, rule->foreign.least));
+}
+
+static int compare(int64_t figure, int64_t stored, double tolerance, int64_t leeway)
+{
     double change = (double)figure - (double)stored;
-    return (change > tolerance) - (change < -tolerance);
+    return (change > tolerance + (double)leeway) - (change < -tolerance);
 }
 
 struct comparison tolerance_compare(const struct metric_result *metric,
-                                    const struct baseline_metric *stored)
+                                    const struct baseline_metric *stored,
+                                    struct circumstances circumstances)
 {
     /* Growth that passed is taken out too, or a long run would fail on what a short one may do. */
     double growth = fmax(stored->growth, metric->verdict == VERDICT_LEAK ? 0 : metric->per_cycle);
@@ -127,11 +137,13 @@ struct comparison tolerance_compare(const struct metric_result *metric,
         peak_spread = fmax(peak_spread, (double)stored->spread + stored->growth + 0.5);
     if (metric->info->flags & METRIC_NO_PEAK)
         peak_spread = INFINITY;
+    double on_level = tolerance_of(metric, stored->level, rule->level_share,
+                                   fmax(rule->least, spread) + doubt, circumstances);
+    double on_peak = tolerance_of(metric, stored->peak, rule->peak_share,
+                                  fmax(rule->least, peak_spread) + doubt, circumstances);
     return (struct comparison){
         .net = net,
-        .level = compare(net.level, stored->level, metric, rule->level_share,
-                         fmax(rule->least, spread) + doubt),
-        .peak = compare(net.peak, stored->peak, metric, rule->peak_share,
-                        fmax(rule->least, peak_spread) + doubt),
+        .level = compare(net.level, stored->level, on_level, 0),
+        .peak = compare(net.peak, stored->peak, on_peak, metric->peak_leeway),
     };
 }

@@ -21,5 +21,12 @@ struct comparison {
     int peak;
 };
 
+/* What makes a run's figures less certain to match. */
+struct circumstances {
+    bool threaded;
+    int distance; /* From the baseline's environment, as in struct baseline_entry. */
+};
+
 struct comparison tolerance_compare(const struct metric_result *metric,
-                                    const struct baseline_metric *stored);
+                                    const struct baseline_metric *stored,
+                                    struct circumstances circumstances);

@@ -92,6 +92,42 @@ struct baseline_metric *baseline_find_metric(const struct baseline *baseline, co
     return metrics ? g_tree_lookup(metrics, metric) : NULL;
 }
 
+enum { PART_RENDERER = 2, FARTHEST = 2, INCOMPARABLE };
+
+static int distance_between(const char *metric, const char *one, const char *other)
+{
+    g_auto(GStrv) a = g_strsplit(one, ", ", -1);
+    g_auto(GStrv) b = g_strsplit(other, ", ", -1);
+    guint shorter = MIN(g_strv_length(a), g_strv_length(b));
+    int distance = g_strv_length(a) != g_strv_length(b);
+    for (guint part = 0; part < shorter; part++) {
+        if (g_str_equal(a[part], b[part]))
+            continue;
+        /* One keeps its textures in RSS, and another on a card. */
+        if (part == PART_RENDERER && metric_info(metric)->source == SOURCE_RESIDENT)
+            return INCOMPARABLE;
+        distance++;
+    }
+    return MIN(distance, FARTHEST);
+}
+
+struct baseline_entry baseline_find_nearest(const struct baseline *baseline, const char *metric,
+                                            const char *environment)
+{
+    struct baseline_entry nearest = {.distance = FARTHEST};
+    for (GTreeNode *at = g_tree_node_first(baseline->environments); at; at = g_tree_node_next(at)) {
+        struct baseline_entry entry = {g_tree_lookup(g_tree_node_value(at), metric),
+                                       g_tree_node_key(at),
+                                       distance_between(metric, environment, g_tree_node_key(at))};
+        if (!entry.figures || entry.distance > nearest.distance)
+            continue;
+        if (!nearest.figures || entry.distance < nearest.distance ||
+            entry.figures->level > nearest.figures->level)
+            nearest = entry;
+    }
+    return nearest;
+}
+
 struct baseline *baseline_create(void)
 {
     struct baseline *baseline = g_new0(struct baseline, 1);

@@ -68,6 +68,16 @@ GTree *baseline_metrics_for(const struct baseline *baseline, const char *metric,
 struct baseline_metric *baseline_find_metric(const struct baseline *baseline, const char *metric,
                                              const char *environment);
 
+struct baseline_entry {
+    const struct baseline_metric *figures; /* NULL: there is none. */
+    const char *environment;
+    int distance; /* 0: the run's own. 1: it differs in one respect, such as the driver's version.
+                     2: in more. */
+};
+/* The highest of the nearest, for a run whose own environment has no entry. */
+struct baseline_entry baseline_find_nearest(const struct baseline *baseline, const char *metric,
+                                            const char *environment);
+
 /* An empty array that owns its struct leak_cause elements. */
 GPtrArray *leak_causes_create(void);
 /* Appends a copy of `original` or, for NULL, an empty one. */

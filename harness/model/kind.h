@@ -20,6 +20,9 @@ enum kind {
     KIND_PIPELINE,
     KIND_FEEDBACK,
     KIND_LIST,
+    KIND_MEMORY,
+    KIND_EXTENSION, /* Any other that only an extension has, such as a path. */
+
     KIND_TRACKED,
     KIND_HOLD,    /* References from the objects of one group to those of another. */
     KIND_MISTAKE, /* Delete calls that missed the objects of a group. */

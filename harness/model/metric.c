@@ -11,7 +11,7 @@
 static const struct metric_terms exact = {.peak_share = 0.05};
 static const struct metric_terms exact_bytes = {.peak_share = 0.05, .alarming = 256 * MIB};
 /* A process may usually have 1024 descriptors, and a run may go on for as long again. */
-static const struct metric_terms handles = {.alarming = 256};
+static const struct metric_terms handles = {.alarming = 256, .threaded = {0.15, 0}};
 static const struct metric_terms heap = {
     .allowance = 4 * KIB,
     .growth_share = 0.1,
@@ -20,6 +20,8 @@ static const struct metric_terms heap = {
     .level_share = 0.02,
     .peak_share = 0.02,
     .least = 64 * KIB,
+    .threaded = {0.05, 1 * MIB},
+    .foreign = {0.1, 4 * MIB},
     .alarming = 256 * MIB,
 };
 static const struct metric_terms reported_bytes = {
@@ -39,6 +41,7 @@ static const struct metric_terms mapped = {
     .jitter = 4 * KIB,
     .level_share = 0.1,
     .least = 16 * MIB,
+    .foreign = {0.1, 16 * MIB},
     .alarming = 256 * MIB,
 };
 static const struct metric_terms resident = {
@@ -49,6 +52,7 @@ static const struct metric_terms resident = {
     .level_share = 0.1,
     .peak_share = 0.1,
     .least = 16 * MIB,
+    .foreign = {0.25, 64 * MIB},
     .alarming = 256 * MIB,
 };
 
@@ -74,14 +78,16 @@ const struct metric_info metric_infos[METRIC_COUNT] = {
     [METRIC_GPU_BYTES] = {"gpu_bytes", &exact_bytes, SOURCE_GPU, METRIC_IN_BYTES | METRIC_HEADLINE},
     [METRIC_RSS_BYTES] = {"rss_bytes", &resident, SOURCE_RESIDENT, METRIC_IN_BYTES | METRIC_HEADLINE},
     [METRIC_HEAP_BYTES] = {"heap_bytes", &heap, SOURCE_PROCESS, METRIC_IN_BYTES},
-    [METRIC_MAPPED_BYTES] = {"mapped_bytes", &mapped, SOURCE_PROCESS, METRIC_IN_BYTES | METRIC_NO_PEAK | METRIC_BY_PROCESSORS},
+    [METRIC_MAPPED_BYTES] = {"mapped_bytes", &mapped, SOURCE_PROCESS, METRIC_IN_BYTES | METRIC_NO_PEAK | METRIC_BY_PROCESSORS | METRIC_SINCE_2},
     [METRIC_FDS] = {"fds", &handles, SOURCE_PROCESS, METRIC_NO_PEAK},
     [METRIC_THREADS] = {"threads", &handles, SOURCE_PROCESS, METRIC_NO_PEAK | METRIC_BY_PROCESSORS},
     [METRIC_PROGRAM_PIPELINES] = {"program_pipelines", &exact, SOURCE_GPU, METRIC_OCCASIONAL},
     [METRIC_TRANSFORM_FEEDBACKS] = {"transform_feedbacks", &exact, SOURCE_GPU, METRIC_OCCASIONAL},
     [METRIC_DISPLAY_LISTS] = {"display_lists", &exact, SOURCE_GPU, METRIC_OCCASIONAL},
+        [METRIC_MEMORY_OBJECTS] = {"memory_objects", &exact, SOURCE_GPU, METRIC_OCCASIONAL | METRIC_SINCE_2},
+    [METRIC_EXTENSION_OBJECTS] = {"extension_objects", &exact, SOURCE_GPU, METRIC_OCCASIONAL | METRIC_SINCE_2},
     [METRIC_TRACKED_OBJECTS] = {"tracked_objects", &exact, SOURCE_TRACKED, METRIC_OCCASIONAL},
-    [METRIC_ZOMBIE_PROCESSES] = {"zombie_processes", &handles, SOURCE_PROCESS, METRIC_OCCASIONAL | METRIC_NO_PEAK},
+    [METRIC_ZOMBIE_PROCESSES] = {"zombie_processes", &handles, SOURCE_PROCESS, METRIC_OCCASIONAL | METRIC_NO_PEAK | METRIC_SINCE_2},
 };
 /* clang-format on */
 

@@ -32,6 +32,8 @@ enum metric_id {
     METRIC_PROGRAM_PIPELINES,
     METRIC_TRANSFORM_FEEDBACKS,
     METRIC_DISPLAY_LISTS,
+    METRIC_MEMORY_OBJECTS,
+    METRIC_EXTENSION_OBJECTS,
     METRIC_TRACKED_OBJECTS,
     METRIC_ZOMBIE_PROCESSES,
     METRIC_COUNT,
@@ -51,6 +53,7 @@ enum metric_flag {
     METRIC_HEADLINE = 1 << 2,      /* Shown after a pass too. */
     METRIC_NO_PEAK = 1 << 3,       /* What is there at a mark is a matter of timing. */
     METRIC_BY_PROCESSORS = 1 << 4, /* Programs size their pools by the machine. */
+    METRIC_SINCE_2 = 1 << 5,       /* A baseline of format 1 knows nothing of it. */
 };
 
 /* The default terms. */
@@ -65,6 +68,11 @@ struct metric_terms {
     double
         alarming; /* A leak that has grown by this much is harmful whatever its cause. 0: never. */
     double least; /* The smallest tolerance on level and peak. */
+    /* The least tolerances in a program with threads, and against another environment's figures. A
+     * share of 0 there: they are not compared. */
+    struct metric_slack {
+        double share, least;
+    } threaded, foreign;
 };
 
 struct metric_info {

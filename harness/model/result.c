@@ -10,6 +10,7 @@ static void destroy_metric(void *data)
     g_free(metric->unmeasured);
     g_array_unref(metric->samples);
     g_array_unref(metric->peaks);
+    g_array_unref(metric->freed);
     g_free(metric->reason);
     g_free(metric);
 }
@@ -77,6 +78,7 @@ static void *copy_metric(const void *original, void *unused G_GNUC_UNUSED)
     metric->unmeasured = g_strdup(metric->unmeasured);
     metric->samples = g_array_copy(metric->samples);
     metric->peaks = g_array_copy(metric->peaks);
+    metric->freed = g_array_copy(metric->freed);
     metric->reason = g_strdup(metric->reason);
     return metric;
 }
@@ -176,6 +178,7 @@ struct metric_result *result_add_metric(struct result *result, const char *name)
     metric->info = metric_info(name);
     metric->samples = g_array_new(FALSE, FALSE, sizeof(int64_t));
     metric->peaks = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    metric->freed = g_array_new(FALSE, TRUE, sizeof(int64_t));
     g_ptr_array_add(result->metrics, metric);
     return metric;
 }

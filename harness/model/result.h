@@ -15,7 +15,7 @@ enum fault {
     FAULT_RUN,            /* The run cannot be judged. */
     FAULT_INPUT,          /* A bad file or option. */
     FAULT_NO_BASELINE,    /* It would have passed, but CI requires a baseline. */
-    FAULT_STALE_BASELINE, /* The baseline has a metric that the run lacks. */
+    FAULT_STALE_BASELINE, /* The baseline has a metric or cycles that the run lacks. */
 };
 
 struct metric_result {
@@ -24,6 +24,7 @@ struct metric_result {
     char *unmeasured;     /* Why there are no samples, or NULL. */
     GArray *samples;      /* Of int64_t: the value at the end of each cycle. */
     GArray *peaks;        /* Of int64_t: the highest value within each cycle. */
+    GArray *freed;        /* Of int64_t: how much each cycle gave back. Empty in a judged result. */
     int teardown_samples; /* The last ones, taken after GL was torn down and not judged. */
 
     enum verdict verdict; /* VERDICT_ERROR: not judged, and only `peak` below is set. */
@@ -32,6 +33,7 @@ struct metric_result {
     int64_t level;  /* The lowest settled sample. */
     int64_t spread; /* How far the settled samples rise above it. */
     int64_t peak;
+    int64_t peak_leeway; /* How much of it may be down to the timing of threads. */
 
     bool has_baseline;
     struct baseline_metric baseline;
@@ -104,6 +106,7 @@ struct result {
     double seconds;
     char *renderer;          /* "llvmpipe". NULL: no context was seen. */
     char *environment;       /* What RSS and heap levels depend on. NULL with `renderer`. */
+    bool threaded;           /* A process that uses GL has started threads of its own. */
     int processors;          /* How many the program could use. */
     int64_t objects_created; /* GL objects created in the cycles after the first. */
     char *baseline_path;     /* The workload's. */

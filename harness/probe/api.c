@@ -41,7 +41,7 @@ static void set_gauge(const char *name, int64_t value)
         book_level_set(&book->gauges[i].level, value);
     } else {
         book->gauges[i].name = text;
-        book->gauges[i].level = (struct book_level){value, value};
+        book->gauges[i].level = (struct book_level){value, value, 0};
         book->gauge_count++;
     }
 }

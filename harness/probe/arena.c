@@ -28,8 +28,10 @@ static void *map(size_t size)
 
 static void *take(struct arena *arena, size_t size)
 {
-    if (size > LARGEST_SMALL)
+    if (size > LARGEST_SMALL) {
+        probe_count_own((int64_t)size);
         return map(size);
+    }
     size_t grains = (size + GRAIN - 1) / GRAIN;
     void *block = arena->free_lists[grains];
     if (block) {
@@ -40,7 +42,9 @@ static void *take(struct arena *arena, size_t size)
         arena->next = map(CHUNK_BYTES);
         arena->left = CHUNK_BYTES;
     }
+    probe_count_own((int64_t)(grains * GRAIN));
     block = arena->next;
+
     arena->next += grains * GRAIN;
     arena->left -= grains * GRAIN;
     return block;
@@ -50,6 +54,8 @@ static void give_back(struct arena *arena, void *block, size_t size)
 {
     if (size > LARGEST_SMALL) {
         NEXT(munmap)(block, size);
+        probe_count_own(-(int64_t)size);
+
         return;
     }
     size_t grains = (size + GRAIN - 1) / GRAIN;

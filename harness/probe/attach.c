@@ -15,6 +15,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 _Thread_local struct probe_thread self;
 struct probe probe;
@@ -25,6 +26,7 @@ struct seat {
 };
 
 static char channel_path[CHANNEL_PATH_BYTES];
+static bool is_enclosed; /* In a namespace, from which that path leads nowhere. */
 
 static _Thread_local struct {
     struct seat seat;
@@ -36,13 +38,22 @@ void probe_report(enum trouble trouble)
     probe.control->trouble = trouble;
 }
 
+static bool is_channel(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && status.st_size == channel_book_offset(CHANNEL_SEATS);
+}
+
 static void *map_channel(off_t offset, size_t size)
 {
-    int fd = open(channel_path, O_RDWR | O_CLOEXEC);
-    if (fd < 0)
-        return NULL;
-    void *mapping = NEXT(mmap)(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset);
-    close(fd);
+    int opened = NEXT(open)(channel_path, O_RDWR | O_CLOEXEC);
+    is_enclosed = opened < 0;
+    int fd = is_enclosed ? INHERITED_CHANNEL : opened;
+    void *mapping = is_channel(fd)
+                        ? NEXT(mmap)(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset)
+                        : MAP_FAILED;
+    if (opened >= 0)
+        close(opened);
     if (mapping == MAP_FAILED)
         return NULL;
     madvise(mapping, size, MADV_DONTDUMP);
@@ -59,25 +70,53 @@ static struct seat reserve_seat(void)
         if (*entry || !atomic_compare_exchange_strong(entry, &empty, arrival))
             continue;
         struct seat seat = {map_channel(channel_book_offset(i), sizeof(struct book)), entry};
-        if (seat.book)
+        if (seat.book) {
+            book_seal(seat.book);
             seat.book->cycle = probe.control->sampled;
-        else
+        } else {
             *entry = 0;
+        }
+
         return seat;
     }
     probe_report(TROUBLE_NO_SEAT);
     return (struct seat){0};
 }
 
+/* Its /proc may be another, so the supervisor has to find out who this is. */
+static void occupy_unknown(struct seat seat)
+{
+    struct flock byte = {
+        .l_type = F_WRLCK, .l_start = seat.entry - probe.control->seats, .l_len = 1};
+    NEXT(fcntl)(INHERITED_CHANNEL, F_SETLK, &byte);
+    *seat.entry |= SEAT_UNKNOWN_PID;
+    while ((*seat.entry & INT_MAX) == SEAT_UNKNOWN_PID && !probe.control->closed)
+        channel_wait(&probe.control->news, probe.control->news, 1);
+}
+
 static void occupy(struct seat seat)
 {
     probe.pid = getpid();
+    if (is_enclosed) {
+        occupy_unknown(seat);
+        return;
+    }
     /* In a PID namespace of its own, getpid() is not the id that the supervisor knows. */
     char id[16] = {0};
     int known_as =
         readlink("/proc/self", id, sizeof(id) - 1) > 0 ? (int)strtol(id, NULL, 10) : probe.pid;
     channel_forget_reaped(probe.control, known_as);
     *seat.entry |= known_as;
+}
+
+/* The cookie for --xvfb is among the supervisor's descriptors too. */
+static void redirect_authority(void)
+{
+    static char setting[] = "XAUTHORITY=/proc/self/fd/62";
+    _Static_assert(INHERITED_AUTHORITY == 62, "as in the setting");
+    const char *path = getenv("XAUTHORITY");
+    if (path && strncmp(path, channel_path, basename(channel_path) - channel_path) == 0)
+        putenv(setting);
 }
 
 /* The child's ids must keep their meaning. The parent copies, since it may be gone a moment
@@ -103,6 +142,8 @@ static void before_fork(void)
     if (to) {
         to->edits = lock_is_mine(&probe.ledger_lock) && from->edits % 2;
         to->own_allocator = from->own_allocator;
+        to->own_fd = from->own_fd;
+        to->own_bytes = from->own_bytes;
         to->text_bytes = from->text_bytes;
         memcpy(to->texts, from->texts, to->text_bytes);
         to->site_bytes = from->site_bytes;
@@ -159,6 +200,7 @@ static void after_fork_in_child(void)
 
 static void attach_once(void)
 {
+    dlerror_init();
     const char *path = getenv(CHANNEL_VARIABLE);
     if (!path || strlen(path) >= sizeof(channel_path))
         return;
@@ -174,7 +216,12 @@ static void attach_once(void)
     if (!seat.book)
         return;
     probe.book = seat.book;
+    /* A filter outlasts exec. */
+    probe.is_sandboxed = probe.control->has_sandbox;
+    if (is_enclosed)
+        redirect_authority();
     sites_init();
+
     occupy(seat);
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     rebind_loaded();

@@ -1,6 +1,7 @@
 /* gate.c: see gate.h. */
 #include "probe/gate.h"
 
+#include "probe/next.h"
 #include "probe/process/heap.h"
 
 #include <errno.h>
@@ -8,13 +9,10 @@
 #include <linux/aio_abi.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
+
 #include <sys/stat.h>
 
 enum {
-    /* Out of the way of the program's own, but inside the kernel's first table, which is slow to
-     * enlarge. */
-    LOWEST_FD = 60,
     /* Asking the pipe is a system call, so only the first events each pay for one. */
     FREE_CHECKS = 10000,
     SPARSE_CREDIT = 256,
@@ -36,8 +34,7 @@ static struct {
     _Atomic unsigned checks;
     atomic_bool arming, poll_refused;
     struct aio_ring *ring;
-    int no_new_privileges;
-} gate = {.fd = -1};
+} gate = {.fd = INHERITED_GATE};
 
 static bool watches_output(void)
 {
@@ -56,9 +53,13 @@ static int own_fd(void)
 {
     if (is_own(gate.fd))
         return gate.fd;
-    int low = watches_output() ? open(probe.control->output_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
-                               : open(probe.control->bell_path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    gate.fd = fcntl(low, F_DUPFD_CLOEXEC, LOWEST_FD);
+    /* The child of a vfork shares this memory, but not the descriptors. */
+    if (getpid() != probe.pid)
+        return -1;
+    int low = watches_output()
+                  ? NEXT(open)(probe.control->output_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                  : NEXT(open)(probe.control->bell_path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    gate.fd = NEXT(fcntl)(low, F_DUPFD_CLOEXEC, INHERITED_GATE);
     close(low);
     probe.book->own_fd = gate.fd + 1;
     return gate.fd;
@@ -66,16 +67,15 @@ static int own_fd(void)
 
 void gate_open(void)
 {
-    own_fd();
-    gate.no_new_privileges = prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
+    if (!probe.is_sandboxed)
+        own_fd();
 }
 
 void gate_forget(void)
 {
-    if (gate.fd >= 0 && is_own(gate.fd))
-        close(gate.fd);
+    int fd = gate.fd;
     memset(&gate, 0, sizeof(gate));
-    gate.fd = -1;
+    gate.fd = fd;
     self.gate_credit = 0;
     gate_watch.tail = &never_moves;
     gate_watch.quiet = 0;
@@ -120,9 +120,7 @@ static void wait_for_supervisor(int output_fd, uint32_t cycle)
 static bool arm_poll(void)
 {
     aio_context_t context = 0;
-    /* A program that has entered a sandbox may be killed for a system call that is new to it. */
-    if (!gate.ring && (prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) != gate.no_new_privileges ||
-                       syscall(SYS_io_setup, 1, &context) != 0))
+    if (!gate.ring && syscall(SYS_io_setup, 1, &context) != 0)
         return false;
     if (!gate.ring)
         gate.ring = (struct aio_ring *)context;
@@ -156,9 +154,10 @@ static int grant_credit(void)
 void gate_check(void)
 {
     int saved_errno = errno;
-    if ((watches_output() && unread_bytes(gate.fd) != 0) || probe.control->busy)
-        wait_for_supervisor(watches_output() ? own_fd() : -1, 0);
-    self.gate_credit = watches_output() ? grant_credit() : INT_MAX;
+    bool asks_pipe = watches_output() && !probe.is_sandboxed;
+    if ((asks_pipe && unread_bytes(gate.fd) != 0) || probe.control->busy)
+        wait_for_supervisor(asks_pipe ? own_fd() : -1, 0);
+    self.gate_credit = asks_pipe ? grant_credit() : INT_MAX;
     errno = saved_errno;
 }
 
@@ -179,13 +178,17 @@ static void wait_for_relay(uint32_t reads_before)
 
 void gate_after_write(int fd, uint32_t reads_before)
 {
+    /* This may be a signal handler. If it has interrupted an edit, that has to end first. */
+    if (lock_is_mine(&probe.ledger_lock))
+        return;
     int saved_errno = errno;
-    /* This may be a signal handler that has interrupted the driver's malloc. */
+    /* Or it may have interrupted the driver's malloc. */
     bool was_in_allocator = self.in_allocator;
     self.in_allocator |= self.inside;
     struct stat status;
-    /* Or an edit of the ledger, which has to end before there can be a sample. */
-    if (!lock_is_mine(&probe.ledger_lock) && fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode)) {
+    if (probe.is_sandboxed) {
+        wait_for_relay(reads_before);
+    } else if (fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode)) {
         if (status.st_ino == probe.control->output_inode)
             wait_for_supervisor(fd, 0);
         else if (probe.active)
@@ -198,10 +201,11 @@ void gate_after_write(int fd, uint32_t reads_before)
 void gate_end_cycle(void)
 {
     int saved_errno = errno;
-    int bell = own_fd();
+    int bell = probe.is_sandboxed ? -1 : own_fd();
     uint32_t cycle = ++probe.control->requested;
     /* Should the bell fail, the supervisor still looks every few milliseconds. */
-    syscall(SYS_write, bell, "", 1);
+    if (bell >= 0)
+        syscall(SYS_write, bell, "", 1);
     wait_for_supervisor(-1, cycle);
     errno = saved_errno;
 }

@@ -55,6 +55,7 @@ void *hook_resolve(const struct hook *hook)
     if (route->real)
         return route->real;
     int saved_errno = errno;
+    void *pending = dlerror_set_aside();
     void *function = real_dlsym(RTLD_NEXT, hook->name);
     if (!function)
         function = find_in_local_libraries(hook->name);
@@ -66,6 +67,8 @@ void *hook_resolve(const struct hook *hook)
     describe_route(route, function);
     route->passive = module_role(module_at(function)) == ROLE_TRANSLATOR;
     route->real = function;
+    dlerror_put_back(pending);
+
     errno = saved_errno;
     return function;
 }
@@ -132,23 +135,16 @@ EXPORT void *dlsym(void *handle, const char *name)
 
 EXPORT void *dlopen(const char *path, int flags)
 {
-    if (path && !(flags & RTLD_NOLOAD))
-        rebind_expect(path, flags & RTLD_DEEPBIND);
+    if (path && flags & RTLD_DEEPBIND && !(flags & RTLD_NOLOAD))
+        rebind_expect_deep(path);
     return NEXT(dlopen)(path, flags);
-}
-
-static int read_unloads(struct dl_phdr_info *info, size_t size, void *count)
-{
-    *(unsigned long long *)count = info->dlpi_subs;
-    return true;
 }
 
 EXPORT int dlclose(void *handle)
 {
     static _Atomic unsigned long long seen;
     int result = NEXT(dlclose)(handle);
-    unsigned long long unloads = 0;
-    dl_iterate_phdr(read_unloads, &unloads);
+    unsigned long long unloads = module_counts().unloads;
     if (atomic_exchange(&seen, unloads) != unloads)
         stack_forget();
     return result;

@@ -62,7 +62,8 @@ ElfW(Addr) module_dynamic(const struct link_map *module, ElfW(Sxword) tag)
     if (!entry)
         return 0;
     /* ld.so relocates the addresses in place unless the section is read-only, as the vDSO's is. */
-    bool is_address = tag == DT_STRTAB || tag == DT_SYMTAB || tag == DT_RELA || tag == DT_JMPREL;
+    bool is_address = tag == DT_STRTAB || tag == DT_SYMTAB || tag == DT_RELA || tag == DT_JMPREL ||
+                      tag == DT_GNU_HASH || tag == DT_HASH;
     return entry->d_un.d_ptr +
            (is_address && entry->d_un.d_ptr < module->l_addr ? module->l_addr : 0);
 }
@@ -89,19 +90,70 @@ enum module_role module_role(const struct link_map *module)
     return ROLE_PROGRAM;
 }
 
+struct span {
+    uint32_t first, end;
+};
+
+/* The symbols that may have that name: one chain of GNU's hash table, or all of System V's. */
+static struct span candidates(const struct link_map *module, const char *name)
+{
+    const uint32_t *table = (const void *)module_dynamic(module, DT_GNU_HASH);
+    if (!table) {
+        table = (const void *)module_dynamic(module, DT_HASH);
+        return (struct span){0, table ? table[1] : 0};
+    }
+    uint32_t hash = 5381, bucket_count = table[0], first_hashed = table[1], filter_words = table[2];
+    for (const char *at = name; *at; at++)
+        hash = hash * 33 + (unsigned char)*at;
+    const uint32_t *buckets = (const void *)((const ElfW(Addr) *)&table[4] + filter_words);
+    uint32_t first = bucket_count ? buckets[hash % bucket_count] : 0, end = first;
+    /* The lowest bit of a hash ends its chain. */
+    while (first && !(buckets[bucket_count + end++ - first_hashed] & 1))
+        continue;
+    return (struct span){first, end};
+}
+
+struct definition module_definition(const struct link_map *module, const char *name)
+{
+    const ElfW(Sym) *symbols = (const void *)module_dynamic(module, DT_SYMTAB);
+    const char *names = (const char *)module_dynamic(module, DT_STRTAB);
+    struct span span = candidates(module, name);
+    for (const ElfW(Sym) *at = symbols + span.first; at < symbols + span.end; at++)
+        if (at->st_shndx != SHN_UNDEF && strcmp(names + at->st_name, name) == 0)
+            return (struct definition){(void *)(module->l_addr + at->st_value),
+                                       ELF64_ST_TYPE(at->st_info) == STT_OBJECT};
+    return (struct definition){0};
+}
+
 void *module_symbol(const struct link_map *module, const char *name)
 {
+    void *pending = dlerror_set_aside();
     void *handle =
         module && *module->l_name ? dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!handle)
-        return NULL;
-    void *symbol = real_dlsym(handle, name);
-    dlclose(handle);
+    void *symbol = handle ? real_dlsym(handle, name) : NULL;
+    if (handle)
+        dlclose(handle);
+    dlerror_put_back(pending);
     return symbol;
 }
 
 void module_pin(const struct link_map *module)
 {
+    void *pending = dlerror_set_aside();
     if (module && *module->l_name)
         dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    dlerror_put_back(pending);
+}
+
+static int read_counts(struct dl_phdr_info *info, size_t size, void *counts)
+{
+    *(struct module_counts *)counts = (struct module_counts){info->dlpi_adds, info->dlpi_subs};
+    return true;
+}
+
+struct module_counts module_counts(void)
+{
+    struct module_counts counts = {0};
+    dl_iterate_phdr(read_counts, &counts);
+    return counts;
 }

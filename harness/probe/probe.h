@@ -76,6 +76,13 @@ static inline void probe_unlock(void)
     edit_end(&probe.ledger_lock, probe.book);
 }
 
+/* For memory that the probe is about to touch, which is not the program's RSS. */
+static inline void probe_count_own(int64_t bytes)
+{
+    if (probe.book)
+        atomic_fetch_add_explicit(&probe.book->own_bytes, bytes, memory_order_relaxed);
+}
+
 /* Joins the run at the first use of GL or plateau.h. False outside one. */
 bool probe_activate(void);
 /* Has the supervisor end the run without a verdict. */

@@ -15,6 +15,7 @@
 enum {
     CACHE_BUCKETS = 1 << 15,
     WAYS = 4,
+    PAGE_BYTES = 4096,
     RECENT_PATHS = 256,
     HEAP_FRAMES = 16,
     MAX_STACK_BYTES = 8 << 20,
@@ -50,7 +51,8 @@ struct path {
 
 extern void *__libc_stack_end; /* NOLINT(*-reserved-identifier,cert-dcl*) */
 
-static _Alignas(64) struct entry cache[CACHE_BUCKETS][WAYS];
+static _Alignas(PAGE_BYTES) struct entry cache[CACHE_BUCKETS][WAYS];
+static atomic_bool touched_pages[sizeof(cache) / PAGE_BYTES];
 static _Atomic uint64_t generation;
 
 static uint64_t extend(uint64_t key, uintptr_t ip)
@@ -84,6 +86,8 @@ static uint64_t recall(uint64_t key)
 static void remember(uint64_t key, uint64_t value)
 {
     struct entry *entries = bucket(key);
+    if (!atomic_exchange(&touched_pages[((char *)entries - (char *)cache) / PAGE_BYTES], true))
+        probe_count_own(PAGE_BYTES);
     int way = 0;
     while (way < WAYS && entries[way].value && (entries[way].check ^ entries[way].value) != key)
         way++;

@@ -55,6 +55,19 @@ struct book *channel_map_book(const struct channel *channel, unsigned seat)
     return book == MAP_FAILED ? NULL : book;
 }
 
+uint64_t channel_read_seat(const struct channel *channel, unsigned seat)
+{
+    uint64_t entry = channel->control->seats[seat];
+    if ((entry & INT_MAX) != SEAT_UNKNOWN_PID)
+        return entry;
+    struct flock byte = {.l_type = F_WRLCK, .l_start = seat, .l_len = 1};
+    /* Without the lock it has died, and is admitted under an id that no process has. */
+    bool is_held = fcntl(channel->fd, F_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+    entry += (is_held ? byte.l_pid : SEAT_UNKNOWN_PID - 1) - SEAT_UNKNOWN_PID;
+    channel->control->seats[seat] = entry;
+    return entry;
+}
+
 void channel_free_seat(const struct channel *channel, unsigned seat, struct book *book)
 {
     if (book)
@@ -86,7 +99,11 @@ const char *channel_trouble(const struct channel *channel)
         [TROUBLE_TOO_MANY_LIBRARIES] =
             "the program loads one GL function from more than 5 libraries",
         [TROUBLE_TOO_MANY_GAUGES] = "a process sets more than 256 gauges",
+        [TROUBLE_TORN] = "no sample could be taken: a thread was stopped in the middle of a GL "
+                         "call, or died there",
+        [TROUBLE_OVERWRITTEN] = "the program overwrote the probe's memory",
     };
     uint32_t trouble = channel->control->trouble;
-    return trouble < TROUBLE_COUNT ? causes[trouble] : "the program overwrote the probe's memory";
+    bool is_whole = trouble < TROUBLE_COUNT && channel->control->version == CHANNEL_VERSION;
+    return causes[is_whole ? trouble : TROUBLE_OVERWRITTEN];
 }

@@ -14,6 +14,8 @@ struct channel {
 bool channel_open(struct channel *channel, const struct pipe *output, GError **error);
 void channel_close(struct channel *channel);
 
+/* The seat's entry, with the process id filled in for one that cannot tell its own. */
+uint64_t channel_read_seat(const struct channel *channel, unsigned seat);
 /* NULL on failure. */
 struct book *channel_map_book(const struct channel *channel, unsigned seat);
 /* Unmaps the book, which may be NULL, and frees its seat for another process. */

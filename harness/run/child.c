@@ -25,12 +25,19 @@ bool child_start(struct child *child, const struct child_params *params, GError 
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) env = g_environ_unsetenv(g_strdupv(params->env), "LD_PRELOAD");
 
+    int sources[1 + G_N_ELEMENTS(params->inherited)] = {sockets[1]};
+    int targets[G_N_ELEMENTS(sources)] = {KEEPER_FD};
+    size_t count = 1;
+    for (; count < G_N_ELEMENTS(sources) && params->inherited[count - 1]; count++) {
+        sources[count] = params->inherited[count - 1];
+        targets[count] = INHERITED_GATE + (int)count - 1;
+    }
+
     *child = (struct child){0};
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, (const char *const *)argv, (const char *const *)env,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, NULL, NULL, -1, params->stdout_fd,
-        params->stderr_fd, &sockets[1], (int[]){KEEPER_FD}, 1, &child->keeper, NULL, NULL, NULL,
-        error);
+        params->stderr_fd, sources, targets, count, &child->keeper, NULL, NULL, NULL, error);
     close(sockets[1]);
     if (!started) {
         close(sockets[0]);
@@ -52,7 +59,7 @@ static char *describe_signal(int number)
 static bool is_crash(int signal)
 {
     return signal == SIGSEGV || signal == SIGBUS || signal == SIGABRT || signal == SIGILL ||
-           signal == SIGFPE || signal == SIGSYS || signal == SIGTRAP;
+           signal == SIGFPE || signal == SIGTRAP;
 }
 
 char *child_describe_end(int status)
@@ -61,6 +68,9 @@ char *child_describe_end(int status)
         return WEXITSTATUS(status) ? g_strdup_printf("exited with status %d", WEXITSTATUS(status))
                                    : NULL;
     g_autofree char *name = describe_signal(WTERMSIG(status));
+    if (WTERMSIG(status) == SIGSYS)
+        return g_strdup("was ended by a seccomp filter (SIGSYS), which has to allow the probe "
+                        "futex, mmap and munmap as well,");
     return g_strdup_printf(is_crash(WTERMSIG(status)) ? "crashed with %s" : "was killed by %s",
                            name);
 }

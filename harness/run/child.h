@@ -13,6 +13,7 @@ struct child_params {
     const char *cwd;     /* NULL: the current folder. */
     const char *preload; /* NULL: the one in `env`. */
     int stdout_fd, stderr_fd;
+    int inherited[INHERITED_END - INHERITED_GATE]; /* To be had under those numbers. 0 ends them. */
 };
 
 struct child {

@@ -18,13 +18,21 @@ static char **choose_llvmpipe(char **env)
     return env;
 }
 
-char **environment_create(const struct workload *workload)
+char **environment_create(const struct workload *workload, const char *shader_cache)
 {
     char **env = g_get_environ();
     if (!workload->gpu)
         env = choose_llvmpipe(env);
     /* Rasteriser threads hold on to tens of megabytes for as long as they happen to lag. */
-    env = g_environ_setenv(env, "LP_NUM_THREADS", "0", FALSE);
+    env = g_environ_setenv(env, "LP_NUM_THREADS", "0", TRUE);
+    /* The order of a hash table decides how an atlas is packed, and when a collector runs. */
+    env = g_environ_setenv(env, "QT_HASH_SEED", "0", FALSE);
+    env = g_environ_setenv(env, "PYTHONHASHSEED", "0", FALSE);
+    if (shader_cache) {
+        env = g_environ_setenv(env, "MESA_SHADER_CACHE_DIR", shader_cache, TRUE);
+        env = g_environ_unsetenv(env, "MESA_SHADER_CACHE_DISABLE");
+        env = g_environ_unsetenv(env, "MESA_GLSL_CACHE_DISABLE");
+    }
     if (workload->no_draw)
         env = g_environ_setenv(env, "LP_NO_RAST", "1", TRUE);
     /* Python buffers above stdio, where the probe cannot reach. */

@@ -4,7 +4,7 @@
 #include "model/result.h"
 
 /* plateau's own variables, then those that steady the driver, then the workload's. */
-char **environment_create(const struct workload *workload);
+char **environment_create(const struct workload *workload, const char *shader_cache);
 /* Sets the result's renderer and environment from GL's strings, which may be NULL. */
 void environment_describe(struct result *result, const struct workload *workload,
                           const char *renderer, const char *version);

@@ -19,6 +19,17 @@ static bool is_drivers(const char *file)
            g_str_equal(file, "/dev/udmabuf");
 }
 
+static bool is_probes(const struct control *control, const struct reader *reader, uint32_t fd,
+                      const char *target)
+{
+    if (fd != INHERITED_GATE && !(reader && reader->book->own_fd == fd + 1))
+        return g_str_has_prefix(target, "/memfd:plateau");
+    uint64_t inode = g_str_has_prefix(target, "pipe:[")
+                         ? g_ascii_strtoull(target + strlen("pipe:["), NULL, 10)
+                         : 0;
+    return inode == control->output_inode || inode == control->bell_inode;
+}
+
 static DIR *open_listing(int pid, const char *name)
 {
     char path[PATH_BYTES];
@@ -42,7 +53,8 @@ static const char *name_target(char *target)
     return target;
 }
 
-static bool count_descriptors(struct census *census, const struct process *process)
+static bool count_descriptors(struct census *census, const struct tree *tree,
+                              const struct process *process)
 {
     DIR *fds = open_listing(process->status.thread, "fd");
     if (!fds)
@@ -53,9 +65,8 @@ static bool count_descriptors(struct census *census, const struct process *proce
         ssize_t size = readlinkat(dirfd(fds), entry->d_name, target, sizeof(target) - 1);
         target[MAX(size, 0)] = '\0';
         uint32_t fd = number_of(entry);
-        bool is_probes =
-            reader && reader->book->own_fd == fd + 1 && g_str_has_prefix(target, "pipe:");
-        if (size <= 0 || is_probes || is_drivers(target))
+        if (size <= 0 || is_probes(tree->channel->control, reader, fd, target) ||
+            is_drivers(target))
             continue;
         struct book_origin origin = reader_origin(reader, ORIGIN_DESCRIPTOR, fd);
         struct identity identity = {KIND_DESCRIPTOR, process->pid, fd, origin.serial,
@@ -64,7 +75,7 @@ static bool count_descriptors(struct census *census, const struct process *proce
             continue;
         struct stat status;
         bool is_current = origin.site && fstatat(dirfd(fds), entry->d_name, &status, 0) == 0 &&
-                          status.st_ino == origin.inode;
+                          (!origin.inode || status.st_ino == origin.inode);
         census_admit(census, identity, is_current ? reader_site(reader, origin.site) : NULL,
                      name_target(target), 0);
     }
@@ -120,7 +131,7 @@ bool handles_count(struct census *census, const struct tree *tree)
 {
     bool visible = true;
     FOR_EACH (struct process, process, tree->processes) {
-        visible &= count_descriptors(census, process) || !process_uses_gl(process);
+        visible &= count_descriptors(census, tree, process) || !process_uses_gl(process);
         count_threads(census, tree, process);
     }
     GHashTableIter each;

@@ -1,21 +1,16 @@
 /* procfs.c: see procfs.h, and proc(5). */
 #include "run/procfs.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { PATH_BYTES = 64, TEXT_BYTES = 8192, PF_EXITING = 4, FIELDS_BEFORE_FLAGS = 7 };
+enum { PATH_BYTES = 64, FIELDS_BEFORE_FLAGS = 7, PF_EXITING = 0x4, PF_FORKNOEXEC = 0x40 };
 
-static bool read_text(const char *path, char text[TEXT_BYTES])
+/* NULL if it is gone. A status has no bound on its length, since it lists the groups. */
+static char *read_text(const char *path)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    ssize_t size = read(fd, text, TEXT_BYTES - 1);
-    close(fd);
-    text[MAX(size, 0)] = '\0';
-    return size > 0;
+    g_autofree char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return g_strdup(text);
 }
 
 static int64_t field(const char *text, const char *name)
@@ -26,9 +21,10 @@ static int64_t field(const char *text, const char *name)
 
 bool procfs_status(int pid, struct process_status *status)
 {
-    char path[PATH_BYTES], text[TEXT_BYTES];
+    char path[PATH_BYTES];
     g_snprintf(path, sizeof(path), "/proc/%d/status", pid);
-    if (!read_text(path, text))
+    g_autofree char *text = read_text(path);
+    if (!text)
         return false;
     /* When only the main thread has ended, the others speak for the process. */
     if (!strstr(text, "\nVmRSS:") && field(text, "\nThreads:") > 1) {
@@ -37,7 +33,11 @@ bool procfs_status(int pid, struct process_status *status)
         for (const char *task;
              tasks && !strstr(text, "\nVmRSS:") && (task = g_dir_read_name(tasks));) {
             g_snprintf(path, sizeof(path), "/proc/%d/task/%s/status", pid, task);
-            read_text(path, text);
+            char *other = read_text(path);
+            if (other) {
+                g_free(text);
+                text = other;
+            }
         }
     }
     *status = (struct process_status){
@@ -65,16 +65,19 @@ GArray *procfs_list(void)
 
 bool procfs_task(int pid, int thread, struct task_status *status)
 {
-    char path[PATH_BYTES], text[TEXT_BYTES];
+    char path[PATH_BYTES];
     g_snprintf(path, sizeof(path), "/proc/%d/task/%d/stat", pid, thread);
-    char *name = read_text(path, text) ? strchr(text, '(') : NULL;
+    g_autofree char *text = read_text(path);
+    char *name = text ? strchr(text, '(') : NULL;
     char *name_end = name ? strrchr(name, ')') : NULL;
     const char *at = name_end;
     for (int i = 0; at && i < FIELDS_BEFORE_FLAGS; i++)
         at = strchr(at + 1, ' ');
     if (!at)
         return false;
-    status->exiting = g_ascii_strtoull(at, NULL, 10) & PF_EXITING;
+    uint64_t flags = g_ascii_strtoull(at, NULL, 10);
+    status->exiting = flags & PF_EXITING;
+    status->is_fork = flags & PF_FORKNOEXEC;
     *name_end = '\0';
     g_strlcpy(status->name, name + 1, sizeof(status->name));
     return true;
@@ -83,7 +86,5 @@ bool procfs_task(int pid, int thread, struct task_status *status)
 char *procfs_maps(int pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
-    char *maps = NULL;
-    g_file_get_contents(path, &maps, NULL, NULL);
-    return maps;
+    return read_text(path);
 }

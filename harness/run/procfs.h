@@ -21,6 +21,7 @@ GArray *procfs_list(void);
 struct task_status {
     char name[16];
     bool exiting;
+    bool is_fork; /* It has not called exec. */
 };
 
 /* False once the thread is gone. */

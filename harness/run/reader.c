@@ -5,7 +5,7 @@
 
 #define READ_ONCE(value) (*(const volatile __typeof__(value) *)&(value))
 
-enum { MAX_TRIES = 100, MAX_LINK_DEPTH = 8 };
+enum { EDIT_PATIENCE_S = 5, MAX_LINK_DEPTH = 8 };
 
 G_STATIC_ASSERT((int)RECORDING_PICTURE_SIDE == (int)BOOK_PICTURE_SIDE);
 
@@ -114,22 +114,46 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
     return group;
 }
 
-/* A thread that had already passed the gate may still be in the ledger. */
-static void copy_tallies(struct reader *reader)
+/* The ledger keeps each kind's total apart from its groups', so a stray write upsets the balance.
+ */
+static bool is_balanced(const struct reader *reader)
 {
     const struct book *book = reader->book;
-    for (int tries = 0; tries < MAX_TRIES; tries++) {
+    struct totals sums = {0};
+    for (uint32_t id = 1; id < reader->tallies->len; id++) {
+        const struct book_tally *tally = &g_array_index(reader->tallies, struct book_tally, id);
+        enum kind kind = READ_ONCE(book->groups[id].key.kind);
+        if (kind >= KIND_COUNT)
+            return false;
+        totals_add(&sums, kind, recording_clamp(tally->count), recording_clamp(tally->bytes));
+    }
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        if (kind_infos[kind].family != FAMILY_EVIDENCE &&
+            (sums.counts[kind] != book->counts[kind].value ||
+             sums.bytes[kind] != book->bytes[kind].value))
+            return false;
+    return reader->tallies->len >= reader->groups->len;
+}
+
+/* A thread that had already passed the gate may still be in the ledger. */
+static enum trouble copy_tallies(struct reader *reader)
+{
+    const struct book *book = reader->book;
+    gint64 deadline_us = g_get_monotonic_time() + EDIT_PATIENCE_S * G_TIME_SPAN_SECOND;
+    while (book_is_sealed(book)) {
         uint32_t edits = book->edits;
         uint32_t count = book->group_count;
         g_array_set_size(reader->tallies, 0);
         g_array_append_vals(reader->tallies, book->tallies, MIN(count, BOOK_GROUPS));
+        bool balanced = is_balanced(reader);
         atomic_thread_fence(memory_order_acquire);
         if (edits % 2 == 0 && book->edits == edits)
-            break;
+            return balanced ? TROUBLE_NONE : TROUBLE_OVERWRITTEN;
+        if (g_get_monotonic_time() > deadline_us)
+            return TROUBLE_TORN;
         g_usleep(200);
     }
-    if (reader->tallies->len > reader->groups->len)
-        g_ptr_array_set_size(reader->groups, (int)reader->tallies->len);
+    return TROUBLE_OVERWRITTEN;
 }
 
 static void record(struct group *group, int cycle, int64_t count, int64_t bytes,
@@ -203,6 +227,7 @@ static void take_deaths(struct reader *reader, int cycle)
     struct book *book = reader->book;
     uint32_t count = book->death_count;
     count = MIN(count, BOOK_DEATHS);
+    reader->most_deaths = MAX(reader->most_deaths, count);
     if (count == 0)
         return;
     g_autofree struct book_death *deaths = g_memdup2(book->deaths, count * sizeof(*deaths));
@@ -227,10 +252,16 @@ struct book_origin reader_origin(const struct reader *reader, enum origin_table 
     return origin.id == id ? origin : (struct book_origin){0};
 }
 
-void reader_sample(struct reader *reader, int cycle, struct totals *totals)
+enum trouble reader_sample(struct reader *reader, int cycle, struct totals *totals,
+                           struct totals *fallen)
 {
     reader->book->cycle = cycle + 1;
-    copy_tallies(reader);
+    enum trouble trouble = copy_tallies(reader);
+    if (trouble)
+        return trouble;
+    if (reader->tallies->len > reader->groups->len)
+        g_ptr_array_set_size(reader->groups, (int)reader->tallies->len);
+
     for (uint32_t id = 1; id < reader->tallies->len; id++) {
         const struct book_tally *tally = &g_array_index(reader->tallies, struct book_tally, id);
         struct group *group = reader->groups->pdata[id];
@@ -246,10 +277,27 @@ void reader_sample(struct reader *reader, int cycle, struct totals *totals)
 
     struct book *book = reader->book;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        book->counts[kind].peak = book->counts[kind].value;
-        book->bytes[kind].peak = book->bytes[kind].value;
+        totals_add(fallen, kind, recording_clamp(book->counts[kind].fallen),
+                   recording_clamp(book->bytes[kind].fallen));
+        book_level_restart(&book->counts[kind]);
+        book_level_restart(&book->bytes[kind]);
     }
-    book->gpu_bytes.peak = book->gpu_bytes.value;
+    book_level_restart(&book->gpu_bytes);
+    return TROUBLE_NONE;
+}
+
+int64_t reader_probe_bytes(const struct reader *reader)
+{
+    const struct book *book = reader->book;
+    size_t stripes = MIN(READ_ONCE(book->stripes_taken), BOOK_STRIPES);
+    size_t block_group = sizeof(*book->block_sites) + sizeof(*book->block_kinds) +
+                         sizeof(*book->heap_callers) + sizeof(*book->heap_wants_stacks) +
+                         stripes * sizeof(**book->block_tallies);
+    return recording_clamp(book->own_bytes) + book->text_bytes + book->site_bytes +
+           (int64_t)(book->group_count * (sizeof(*book->groups) + sizeof(*book->tallies)) +
+                     book->block_group_count * block_group +
+                     reader->most_deaths * sizeof(*book->deaths) +
+                     book->picture_count * sizeof(*book->pictures));
 }
 
 void reader_add_peaks(const struct reader *reader, struct totals *peaks)

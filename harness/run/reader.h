@@ -4,7 +4,7 @@
  * checked. */
 #pragma once
 
-#include "channel/book.h"
+#include "channel/control.h"
 #include "model/recording.h"
 
 /* Live objects and their bytes, by kind. */
@@ -27,6 +27,7 @@ struct reader {
     GPtrArray *block_groups;
     GHashTable *sites;
     uint32_t shared_read; /* How many announcements have been taken. */
+    uint32_t most_deaths; /* In any cycle. */
     GArray *tallies;      /* A copy taken while the ledger was still. */
 };
 
@@ -34,10 +35,15 @@ struct reader *reader_create(struct book *book, struct recording *recording, con
 /* Records that all of the process's objects are gone by `cycle`. Accepts NULL. */
 void reader_destroy(struct reader *reader, int cycle);
 
-/* Records the groups' figures for a cycle, and adds them to `totals`. */
-void reader_sample(struct reader *reader, int cycle, struct totals *totals);
+/* Records the groups' figures for a cycle, and adds them to `totals`, and what the cycle freed to
+ * `fallen`. Says if they are no good. */
+enum trouble reader_sample(struct reader *reader, int cycle, struct totals *totals,
+                           struct totals *fallen);
 /* Adds the highest figures since the last sample to `peaks`. */
 void reader_add_peaks(const struct reader *reader, struct totals *peaks);
+
+/* How much of the process's RSS is the probe's tables. */
+int64_t reader_probe_bytes(const struct reader *reader);
 
 /* Zeroed if the probe knows none. `reader` may be NULL. */
 struct book_origin reader_origin(const struct reader *reader, enum origin_table table, uint32_t id);

@@ -43,7 +43,7 @@ static bool start(struct supervisor *supervisor, GError **error)
 {
     const struct workload *workload = supervisor->workload;
     const char *keeper_path = supervisor->params->keeper_path;
-    supervisor->env = environment_create(workload);
+    supervisor->env = environment_create(workload, supervisor->params->shader_cache);
     if (workload->xvfb && !xvfb_start(&supervisor->xvfb, keeper_path, &supervisor->env, error))
         return false;
     if (!output_init(&supervisor->output, workload->mark, error) ||
@@ -66,6 +66,10 @@ static bool start(struct supervisor *supervisor, GError **error)
         .preload = preload,
         .stdout_fd = supervisor->output.pipe.write_fd,
         .stderr_fd = supervisor->output.pipe.write_fd,
+        .inherited = {supervisor->trigger == TRIGGER_LINE ? supervisor->output.pipe.read_fd
+                                                          : supervisor->channel.bell.write_fd,
+                      supervisor->channel.fd, supervisor->xvfb.authority_fd},
+
     };
     sampler_init(&supervisor->sampler, supervisor->recording, &supervisor->channel, workload->cwd);
     if (!child_start(&supervisor->program, &params, error))

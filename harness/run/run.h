@@ -6,9 +6,10 @@
 struct recording;
 
 struct run_params {
-    const char *probe_path;  /* libplateau-probe.so */
-    const char *keeper_path; /* plateau-keeper */
-    bool pictures;           /* Take thumbnails of textures. */
+    const char *probe_path;   /* libplateau-probe.so */
+    const char *keeper_path;  /* plateau-keeper */
+    const char *shader_cache; /* A folder. NULL: Mesa's choice. */
+    bool pictures;            /* Take thumbnails of textures. */
     /* The run ends as interrupted once this is readable. It is never read. 0: none. */
     int cancel_fd;
     /* Called after each cycle, on the calling thread. `total` is 0 when unknown. May be NULL. */

@@ -28,15 +28,23 @@ static void raise_peaks(struct totals *peaks, const struct totals *values)
     raise_to(&peaks->gpu_bytes, values->gpu_bytes);
 }
 
+static void note_trouble(const struct sampler *sampler, enum trouble trouble)
+{
+    if (trouble)
+        sampler->tree.channel->control->trouble = trouble;
+}
+
 static void note_facts(struct sampler *sampler, const struct reader *reader)
 {
     const struct book *book = reader->book;
+    note_trouble(sampler, book_is_sealed(book) ? TROUBLE_NONE : TROUBLE_OVERWRITTEN);
     if (book->renderer && !sampler->renderer) {
         sampler->renderer = reader_text(reader, book->renderer);
         sampler->version = reader_text(reader, book->version);
     }
     if (book->unknown_format)
         sampler->unknown_format = book->unknown_format;
+    sampler->result->threaded |= book->has_threads && book->gated;
     sampler->overflowed |= book->overflowed;
     sampler->own_allocator |= book->own_allocator && book->gated;
 }
@@ -68,12 +76,6 @@ void sampler_init(struct sampler *sampler, struct recording *recording,
     census_init(&sampler->census, recording);
 }
 
-static int64_t picture_bytes(const struct process *process)
-{
-    uint32_t count = process->reader ? process->reader->book->picture_count : 0;
-    return MIN(count, BOOK_PICTURES) * (int64_t)sizeof(struct book_picture);
-}
-
 /* Updates the tree and the peaks. The point is the memory in use now. */
 static struct timeline_point observe(struct sampler *sampler, bool thorough)
 {
@@ -86,7 +88,8 @@ static struct timeline_point observe(struct sampler *sampler, bool thorough)
     int64_t spike = 0;
     FOR_EACH (struct process, process, sampler->tree.processes) {
         const struct process_status *status = &process->status;
-        point.rss_bytes += status->rss_bytes - picture_bytes(process);
+        int64_t probe_bytes = process->reader ? reader_probe_bytes(process->reader) : 0;
+        point.rss_bytes += MAX(status->rss_bytes - MAX(process->inherited_rss, probe_bytes), 0);
         /* The kernel's high-water mark catches a spike that is too short to be sampled. */
         if (status->rss_peak_bytes > process->known_rss_peak)
             raise_to(&spike, status->rss_peak_bytes - status->rss_bytes);
@@ -111,31 +114,36 @@ void sampler_watch(struct sampler *sampler, bool thorough)
 }
 
 /* A metric that appears late was 0 until then or, if a gauge, had its first value. */
-static void add(struct sampler *sampler, const char *name, int64_t value, int64_t peak,
-                bool is_gauge)
+static void add(struct sampler *sampler, const char *name, struct book_level level, bool is_gauge)
 {
     struct metric_result *metric = g_hash_table_lookup(sampler->metrics, name);
     guint cycle = sampler->result->cycles;
+    level.peak = MAX(level.value, level.peak);
     if (!metric) {
-        if ((!is_gauge && !peak) || sampler->result->metrics->len >= MAX_METRICS)
+        if ((!is_gauge && !level.peak) || sampler->result->metrics->len >= MAX_METRICS)
             return;
         metric = result_add_metric(sampler->result, name);
         g_hash_table_insert(sampler->metrics, metric->name, metric);
     }
-    int64_t earlier = is_gauge && metric->samples->len == 0 ? value : 0;
+    int64_t earlier = is_gauge && metric->samples->len == 0 ? level.value : 0;
     while (metric->samples->len <= cycle) {
         int64_t filler = metric->samples->len < cycle ? earlier : 0;
         g_array_append_val(metric->samples, filler);
         g_array_append_val(metric->peaks, filler);
     }
-    g_array_index(metric->samples, int64_t, cycle) += value;
-    g_array_index(metric->peaks, int64_t, cycle) += MAX(value, peak);
+    g_array_index(metric->samples, int64_t, cycle) += level.value;
+    g_array_index(metric->peaks, int64_t, cycle) += level.peak;
+    if (level.fallen && sampler->result->threaded) {
+        g_array_set_size(metric->freed, cycle + 1);
+        g_array_index(metric->freed, int64_t, cycle) += level.fallen;
+    }
 }
 
-static void add_built_in(struct sampler *sampler, enum metric_id id, int64_t value, int64_t peak)
+static void add_built_in(struct sampler *sampler, enum metric_id id, int64_t value, int64_t peak,
+                         int64_t fallen)
 {
     if (id)
-        add(sampler, metric_infos[id].name, value, MAX(value, peak), false);
+        add(sampler, metric_infos[id].name, (struct book_level){value, peak, fallen}, false);
 }
 
 static void add_gauges(struct sampler *sampler, const struct reader *reader)
@@ -148,20 +156,26 @@ static void add_gauges(struct sampler *sampler, const struct reader *reader)
         if (!name)
             continue;
         g_autofree char *own_name = metric_name_gauge(name);
-        add(sampler, own_name, recording_clamp(level->value), recording_clamp(level->peak), true);
-        level->peak = level->value;
+        add(sampler, own_name,
+            (struct book_level){recording_clamp(level->value), recording_clamp(level->peak),
+                                recording_clamp(level->fallen)},
+            true);
+        book_level_restart(level);
     }
 }
 
-static void add_totals(struct sampler *sampler, const struct totals *totals)
+static void add_totals(struct sampler *sampler, const struct totals *totals,
+                       const struct totals *fallen)
 {
     const struct totals *peaks = &sampler->peaks;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         const struct kind_info *info = &kind_infos[kind];
-        add_built_in(sampler, info->count_metric, totals->counts[kind], peaks->counts[kind]);
-        add_built_in(sampler, info->bytes_metric, totals->bytes[kind], peaks->bytes[kind]);
+        add_built_in(sampler, info->count_metric, totals->counts[kind], peaks->counts[kind],
+                     fallen->counts[kind]);
+        add_built_in(sampler, info->bytes_metric, totals->bytes[kind], peaks->bytes[kind],
+                     fallen->bytes[kind]);
     }
-    add_built_in(sampler, METRIC_GPU_BYTES, totals->gpu_bytes, peaks->gpu_bytes);
+    add_built_in(sampler, METRIC_GPU_BYTES, totals->gpu_bytes, peaks->gpu_bytes, fallen->gpu_bytes);
 }
 
 /* A GL peak that fell between two looks is known by its height only, so it is drawn halfway. */
@@ -188,15 +202,16 @@ void sampler_take(struct sampler *sampler)
     survey_heaps(&sampler->tree);
     struct timeline_point point = observe(sampler, true);
 
-    struct totals totals = {0};
+    struct totals totals = {0}, fallen = {0};
     int64_t objects = sampler->departed_objects;
     int64_t rss = point.rss_bytes, allocated_rss = rss;
     FOR_EACH (struct process, process, sampler->tree.processes) {
+        process->marks++;
         if (process->fate)
             fates_count_mark(&sampler->tree.fates, process->fate);
         if (process->reader) {
             shared_read(sampler->shared, process->reader);
-            reader_sample(process->reader, result->cycles, &totals);
+            note_trouble(sampler, reader_sample(process->reader, result->cycles, &totals, &fallen));
             add_gauges(sampler, process->reader);
             /* Freed heap stays resident, or not, by the luck of where the last block lies. */
             int64_t slack = recording_clamp(process->reader->book->heap_slack);
@@ -208,16 +223,16 @@ void sampler_take(struct sampler *sampler)
     sampler->fds_hidden |= !handles_count(&sampler->census, &sampler->tree);
     shared_count(sampler->shared, &sampler->census, &sampler->tree);
     census_close(&sampler->census, &totals);
-    add_totals(sampler, &totals);
+    add_totals(sampler, &totals, &fallen);
     /* A cycle's peak is without what earlier cycles left free, which fragmentation makes larger the
      * longer a run is. The run's own peak, which a budget is held to, has it all. */
-    add_built_in(sampler, METRIC_RSS_BYTES, rss, sampler->rss_peak - sampler->free_heap);
+    add_built_in(sampler, METRIC_RSS_BYTES, rss, sampler->rss_peak - sampler->free_heap, 0);
     raise_to(&result_metric(result, METRIC_RSS_BYTES)->peak, sampler->rss_peak);
     sampler->free_heap = point.rss_bytes - rss;
     g_array_append_val(sampler->tree.recording->allocated_rss, allocated_rss);
     /* Those that no living process has set. */
     FOR_EACH (struct metric_result, metric, result->metrics)
-        add(sampler, metric->name, 0, 0, false);
+        add(sampler, metric->name, (struct book_level){0}, false);
     plot(sampler, point);
 
     if (result->cycles++ == 0)

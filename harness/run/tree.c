@@ -142,12 +142,30 @@ static void find_descendants(struct tree *tree)
     tree->outsiders = others;
 }
 
+/* A child of fork shares its parent's pages, and one of vfork, posix_spawn or system its very
+ * address space. The flag is read first, since an exec clears it only after the memory is new. */
+static bool read_status(struct process *process)
+{
+    struct task_status task;
+    if (!process->has_own_memory)
+        process->has_own_memory =
+            process->marks > 1 || (procfs_task(process->pid, process->pid, &task) && !task.is_fork);
+    if (!procfs_status(process->pid, &process->status))
+        return false;
+    if (process->has_own_memory) {
+        process->inherited_rss = 0;
+    } else if (!process->inherited_rss) {
+        process->inherited_rss = process->status.rss_bytes;
+        process->known_rss_peak = process->status.rss_peak_bytes;
+    }
+    return true;
+}
+
 void tree_update(struct tree *tree, bool thorough)
 {
     for (unsigned seat = 0; seat < CHANNEL_SEATS; seat++) {
-        uint64_t entry = tree->channel->control->seats[seat];
-        if (entry & INT_MAX && !tree->seats[seat])
-            admit(tree, seat, entry);
+        if (tree->channel->control->seats[seat] & INT_MAX && !tree->seats[seat])
+            admit(tree, seat, channel_read_seat(tree->channel, seat));
     }
     if (thorough)
         find_descendants(tree);
@@ -155,7 +173,7 @@ void tree_update(struct tree *tree, bool thorough)
     for (guint i = tree->processes->len; i-- > 0;) {
         struct process *process = tree->processes->pdata[i];
         note_gl(tree, process);
-        if (!procfs_status(process->pid, &process->status)) {
+        if (!read_status(process)) {
             note_zombie(tree, process->pid, &process->status);
             unseat(tree, process, false);
             g_hash_table_remove(tree->by_pid, GINT_TO_POINTER(process->pid));

@@ -10,6 +10,9 @@ struct process {
     int pid;
     struct process_status status; /* As of the last tree_update. */
     int64_t known_rss_peak;
+    int marks;             /* How many it has lived to. */
+    bool has_own_memory;   /* It has called exec, or has outlived a mark. */
+    int64_t inherited_rss; /* Until then: what it had when first seen, which is its parent's. */
 
     struct reader *reader; /* NULL: the probe is not in it. */
     struct fate *fate;     /* NULL until it uses GL. */

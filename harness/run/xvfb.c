@@ -53,9 +53,27 @@ static char *await_display(struct child *server, struct output *number, int log_
     return NULL;
 }
 
+/* libwayland takes a missing name for "wayland-0", and cannot connect to an empty one. A toolkit
+ * that was told to use Wayland would then give up. */
+static char **leave_wayland(char **env)
+{
+    static const char *const choices[] = {
+        "GDK_BACKEND",  "QT_QPA_PLATFORM", "SDL_VIDEODRIVER",    "SDL_VIDEO_DRIVER",
+        "EGL_PLATFORM", "CLUTTER_BACKEND", "WINIT_UNIX_BACKEND", "ELECTRON_OZONE_PLATFORM_HINT"};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        const char *choice = g_environ_getenv(env, choices[i]);
+        if (choice && g_str_has_prefix(choice, "wayland"))
+            env = g_environ_unsetenv(env, choices[i]);
+    }
+    env = g_environ_unsetenv(env, "MOZ_ENABLE_WAYLAND");
+    env = g_environ_unsetenv(env, "WAYLAND_SOCKET");
+    env = g_environ_setenv(env, "WAYLAND_DISPLAY", "", TRUE);
+    return g_environ_setenv(env, "XDG_SESSION_TYPE", "x11", TRUE);
+}
+
 bool xvfb_start(struct xvfb *xvfb, const char *keeper_path, char ***env, GError **error)
 {
-    xvfb->authority_fd = memfd_create("Xauthority", MFD_CLOEXEC);
+    xvfb->authority_fd = memfd_create("plateau-Xauthority", MFD_CLOEXEC);
     if (!write_authority(xvfb->authority_fd))
         return fail_with_errno(error, "write the X server's cookie");
     g_autofree char *authority = descriptor_path(xvfb->authority_fd);
@@ -85,8 +103,8 @@ bool xvfb_start(struct xvfb *xvfb, const char *keeper_path, char ***env, GError 
     g_autofree char *name = g_strconcat(":", display, NULL);
     *env = g_environ_setenv(*env, "DISPLAY", name, TRUE);
     *env = g_environ_setenv(*env, "XAUTHORITY", authority, TRUE);
-    *env = g_environ_unsetenv(*env, "WAYLAND_DISPLAY");
-    *env = g_environ_setenv(*env, "XDG_SESSION_TYPE", "x11", TRUE);
+    *env = leave_wayland(*env);
+
     return true;
 }
 

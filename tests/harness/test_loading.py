@@ -79,6 +79,19 @@ def test_gl_is_seen_in_a_linked_library(cli, compile_c, tmp_path, flags):
     assert run.leaks["heap_bytes"] == 100
 
 
+@pytest.mark.parametrize("mode", ["linked", "local", "deep"])
+@pytest.mark.parametrize("style", ["gnu", "sysv"])
+def test_dependency_keeps_its_own_variables_with_gls_names(cli, compile_c, tmp_path, mode, style):
+    source, here = "programs/pointer_table.c", [f"-L{tmp_path}", "-Wl,-rpath,$ORIGIN"]
+    shared = ["-shared", "-fPIC", f"-Wl,--hash-style={style}", "-lEGL"]
+    compile_c("libloader.so", source, *shared)
+    compile_c("libplugin.so", source, "-DUSER", *shared, *here, "-lloader")
+    linking = ["-DLINKED", "-lplugin"] * (mode == "linked")
+    host = compile_c("host", "programs/loading_host.c", *here, *linking)
+    run = cli("run", *MARK, host, "libplugin.so", mode)
+    assert run.status == 1 and run.samples("textures") == list(range(1, 9)), run
+
+
 def test_users_own_preload_is_kept(cli, compile_c, tmp_path):
     overlay = compile_c("overlay.so", "programs/overlay.c", "-shared", "-fPIC")
     game = compile_c("game", "programs/loading.c", *LINKED)

@@ -28,6 +28,15 @@ def test_mark_is_exact_when_it_bypasses_the_c_library(cli, program):
     assert {after - before for before, after in zip(heap[1:], heap[2:])} == {24}
 
 
+@pytest.mark.parametrize("flags", [["-O0"], ["-O2", "-D_FORTIFY_SOURCE=2"]], ids=" ".join)
+def test_mark_is_exact_whichever_function_ends_its_line(cli, compile_c, flags):
+    game = compile_c("game", "programs/printing.c", *flags, "-lEGL", "-lGL")
+    for way in ("vprintf vdprintf vwprintf putchar putchar_unlocked putc_unlocked fputs_unlocked "
+                "fwrite_unlocked dprintf wprintf putwchar fputws perror syscall").split():
+        run = cli("run", "--mark", "cycle done", "--", game, way)
+        assert run.samples("fds")[:23] == [3] * 23, way
+
+
 def test_mark_is_exact_in_a_program_that_does_little_but_allocate(cli, build):
     run = cli("run", "--mark", "cycle done", "--", build / "bench/glload", "churn", 30, "leak")
     assert run.samples("textures") == list(range(1, 31)), run

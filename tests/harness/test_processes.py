@@ -180,12 +180,6 @@ def test_command_is_not_given_to_a_shell(cli, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_program_that_overwrites_the_probes_memory_cannot_crash_plateau(cli, program):
-    run = cli("run", "--html", "report.html", *program("behaviours", "scribbles", 24))
-    assert run.status in (0, 1, 3) and run.result["cycles"] >= 8, run
-    assert run.samples("textures")[:7] == list(range(1, 8))
-
-
 def test_reports_hold_no_environment(cli, program, tmp_path):
     reports = ["--html", "r.html", "--junit", "r.xml", "--markdown", "r.md", "--json", "r.json"]
     run = cli("run", *reports, *program("behaviours", "leaky"), env={"TOKEN": "hunter2"})

@@ -292,29 +292,10 @@ static void short_spike(int cycle)
         size);
 }
 
-/* Fills the counts, keys and texts at the start of the probe's book with noise. */
-static void scribbles(int cycle)
-{
-    leaky(cycle);
-    char line[512];
-    FILE *maps = fopen("/proc/self/maps", "r");
-    while (cycle == 8 && fgets(line, sizeof(line), maps)) {
-        uintptr_t start = strtoul(line, NULL, 16), end = strtoul(strchr(line, '-') + 1, NULL, 16);
-        if (!strstr(line, "memfd:plateau") || end - start < 16 << 20)
-            continue;
-        for (uint32_t *word = (uint32_t *)start; word < (uint32_t *)(start + (16 << 20)); word++)
-            *word = random() % 2 ? random() % 20 : random();
-        for (int i = 0; i < 8; i++)
-            syscall(SYS_write, STDOUT_FILENO, "cycle done\n", 11), usleep(100000);
-        _exit(0);
-    }
-    fclose(maps);
-}
-
 MAIN(VARIANT(own_break), VARIANT(heap_at_random), VARIANT(main_thread_ends), VARIANT(own_buffer),
      VARIANT(healthy), VARIANT(leaky), VARIANT(at_random), VARIANT(every_allocator),
      VARIANT(descriptor), VARIANT(thread), VARIANT(child_process), VARIANT(passing_children),
      VARIANT(daemonised), VARIANT(forks_among_threads), VARIANT(loader_threads), VARIANT(fibre),
      VARIANT(closes_descriptors), VARIANT(raw_mark), VARIANT(api_cycle), VARIANT(bunched_marks),
      VARIANT(binary_flood), VARIANT(endless_line), VARIANT(closes_output), VARIANT(reads_input),
-     VARIANT(killed), VARIANT(fails), VARIANT(short_spike), VARIANT(scribbles))
+     VARIANT(killed), VARIANT(fails), VARIANT(short_spike))

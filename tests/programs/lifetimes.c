@@ -324,6 +324,35 @@ static void legacy_names(int cycle)
     glDeleteProgram(glCreateProgram());
 }
 
+static void assembly_made_by_binding(int cycle)
+{
+    GLuint kept = 2 * cycle, deleted = kept + 1;
+    EXTENSION(PFNGLBINDPROGRAMARBPROC, glBindProgramARB)(GL_VERTEX_PROGRAM_ARB, kept);
+    EXTENSION(PFNGLBINDPROGRAMARBPROC, glBindProgramARB)(GL_VERTEX_PROGRAM_ARB, deleted);
+    EXTENSION(PFNGLDELETEPROGRAMSARBPROC, glDeleteProgramsARB)(1, &deleted);
+    glDeleteProgram(glCreateProgram());
+}
+
+static void memory_objects(int cycle)
+{
+    GLuint names[3];
+    EXTENSION(PFNGLCREATEMEMORYOBJECTSEXTPROC, glCreateMemoryObjectsEXT)(3, names);
+    EXTENSION(PFNGLDELETEMEMORYOBJECTSEXTPROC, glDeleteMemoryObjectsEXT)(1, names);
+}
+
+static void extension_objects(int cycle)
+{
+    GLuint first = EXTENSION(PFNGLGENFRAGMENTSHADERSATIPROC, glGenFragmentShadersATI)(2);
+    EXTENSION(PFNGLBINDFRAGMENTSHADERATIPROC, glBindFragmentShaderATI)(first);
+    EXTENSION(PFNGLDELETEFRAGMENTSHADERATIPROC, glDeleteFragmentShaderATI)(first);
+    char name[32];
+    snprintf(name, sizeof(name), "/level%d", cycle);
+    PFNGLNAMEDSTRINGARBPROC store = EXTENSION(PFNGLNAMEDSTRINGARBPROC, glNamedStringARB);
+    store(GL_SHADER_INCLUDE_ARB, -1, name, -1, "");
+    store(GL_SHADER_INCLUDE_ARB, 4, name, -1, "");
+    EXTENSION(PFNGLDELETENAMEDSTRINGARBPROC, glDeleteNamedStringARB)(-1, "/lev");
+}
+
 static void stage_that_a_program_lacks(int cycle)
 {
     const char *source = "#version 330\nout vec4 color; void main() { color = vec4(1); }";
@@ -353,4 +382,5 @@ MAIN(VARIANT(mip_chain), VARIANT(odd_mipmaps), VARIANT(limited_mipmaps), VARIANT
      VARIANT(held_by_other_context), VARIANT(wrong_context), VARIANT(view), VARIANT(image_sibling),
      VARIANT(destroyed_while_current), VARIANT(surface), VARIANT(terminated), VARIANT(display_list),
      VARIANT(attribute_stack), VARIANT(legacy_names), VARIANT(stage_that_a_program_lacks),
-     VARIANT(multi_bind))
+     VARIANT(multi_bind), VARIANT(assembly_made_by_binding), VARIANT(memory_objects),
+     VARIANT(extension_objects))

@@ -5,14 +5,18 @@ desktop_gl_deps = [egl_dep, dependency('gl'), plateau_h_dep, threads_dep]
 foreach name, sources : {
   'behaviours': 'behaviours.c',
   'causes': 'causes.cpp',
-    'endings': 'endings.c',
+  'displays': 'displays.c',
+  'endings': 'endings.c',
+  'hosts': 'hosts.c',
   'launcher': 'launcher.c',
   'old_kernel': 'old_kernel.c',
   'resources': 'resources.c',
   'lifetimes': 'lifetimes.c',
   'random_calls': ['random_calls.c', 'survey.c'],
+  'timing': 'timing.c',
+  'vandals': 'vandals.c',
   'window': 'window.c',
 }
   executable(name, sources, dependencies: desktop_gl_deps + dependency('x11'),
-             override_options: subject_options)
+             include_directories: harness_inc, override_options: subject_options)
 endforeach

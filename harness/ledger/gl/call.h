@@ -8,7 +8,10 @@
 
 enum op {
     OP_CREATE,
+    OP_OBTAIN, /* Using a name makes its object. */
     OP_DELETE,
+    OP_DELETE_RANGE,
+
     OP_LABEL,
     OP_PUSH_DEBUG_GROUP,
     OP_POP_DEBUG_GROUP,
@@ -40,7 +43,7 @@ enum op {
 
     OP_NEW_LIST,
     OP_END_LIST,
-    OP_DELETE_LISTS,
+
     OP_LIST_BASE,
     OP_CALL_LISTS,
     OP_PUSH_ATTRIB,
@@ -59,17 +62,21 @@ enum entry_flag {
     ENTRY_INFALLIBLE = 1 << 5, /* The ledger can tell its effect without GL's error flag. */
     ENTRY_IMMUTABLE = 1 << 6,
     ENTRY_IMPORTED = 1 << 7,
-    ENTRY_CLIENT = 1 << 8,    /* Acts on the client's state, not the server's. */
-    ENTRY_EITHER = 1 << 9,    /* Takes a shader or a program. */
-    ENTRY_RANGE = 1 << 10,    /* Its `count` names run on from `name`. */
-    ENTRY_ASSEMBLY = 1 << 11, /* ARB programs, which have names of their own. */
+    ENTRY_CLIENT = 1 << 8, /* Acts on the client's state, not the server's. */
+    ENTRY_EITHER = 1 << 9, /* Takes a shader or a program. */
+    ENTRY_RANGE = 1 << 10, /* Its `count` names run on from `name`. */
+
 };
+
+/* A space goes into the top of its names. With this bit, they belong to one context. */
+enum { SPACE_SHIFT = 56, SPACE_UNSHARED = 0x80 };
 
 struct entry_point {
     const char *name;
     uint8_t op;
     uint8_t kind;
     uint16_t flags;
+    uint8_t space; /* Not 0 for an extension's objects, whose names are apart from their kind's. */
 };
 
 struct gl_call {
@@ -89,8 +96,7 @@ struct gl_call {
 
 static inline uint64_t call_name(const struct gl_call *call, int i)
 {
-    uint16_t flags = call->entry->flags;
-    if (!call->names)
-        return call->name + (flags & ENTRY_RANGE ? i : 0);
-    return (uint64_t)(flags & ENTRY_ASSEMBLY) << 32 | call->names[i];
+    uint64_t name =
+        call->names ? call->names[i] : call->name + (call->entry->flags & ENTRY_RANGE ? i : 0);
+    return name ? (uint64_t)call->entry->space << SPACE_SHIFT | name : 0;
 }

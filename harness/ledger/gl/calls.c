@@ -3,7 +3,9 @@
 
 static handler *const handlers[OP_COUNT] = {
     [OP_CREATE] = on_create,
+    [OP_OBTAIN] = on_obtain,
     [OP_DELETE] = on_delete,
+    [OP_DELETE_RANGE] = on_delete_range,
     [OP_LABEL] = on_label,
     [OP_PUSH_DEBUG_GROUP] = on_push_debug_group,
     [OP_POP_DEBUG_GROUP] = on_pop_debug_group,
@@ -32,7 +34,7 @@ static handler *const handlers[OP_COUNT] = {
     [OP_USE_IMAGE] = on_use_image,
     [OP_NEW_LIST] = on_new_list,
     [OP_END_LIST] = on_end_list,
-    [OP_DELETE_LISTS] = on_delete_lists,
+
     [OP_LIST_BASE] = on_list_base,
     [OP_CALL_LISTS] = on_call_lists,
     [OP_PUSH_ATTRIB] = on_push_attrib,

@@ -100,7 +100,6 @@ static inline struct context_list *contexts_of(const struct ledger *ledger)
 
 /* names.c */
 
-struct object **context_table(struct context *context, enum kind kind);
 /* NULL if there is no object of that kind and name. */
 struct object *context_find(struct context *context, enum kind kind, uint64_t name);
 /* Makes the object if there is none, as binding a new name does. NULL for name 0. */
@@ -121,13 +120,14 @@ uint32_t texture_binding_target(uint32_t target);
 /* Each handler serves the op of the same name. */
 typedef void handler(struct ledger *ledger, struct context *context, const struct gl_call *call);
 
-handler on_create, on_delete, on_label, on_push_debug_group, on_pop_debug_group;
+handler on_create, on_obtain, on_delete, on_delete_range, on_label, on_push_debug_group,
+    on_pop_debug_group;
 handler on_active_texture, on_bind_texture, on_bind_texture_units, on_bind_units, on_bind_buffer,
     on_bind_indexed_buffers, on_bind_framebuffer, on_bind, on_attach_image, on_attach_shader,
     on_detach_shader, on_use_stages, on_pointer, on_vertex_buffers, on_texture_buffer;
 handler on_texture_image, on_texture_sub_image, on_texture_parameter, on_generate_mipmap,
     on_storage, on_buffer_storage, on_texture_view, on_use_image;
-handler on_new_list, on_end_list, on_delete_lists, on_list_base, on_call_lists, on_begin, on_end;
+handler on_new_list, on_end_list, on_list_base, on_call_lists, on_begin, on_end;
 handler on_push_attrib, on_pop_attrib;
 
 /* Acts on a call at once, whether or not a list is being compiled. */

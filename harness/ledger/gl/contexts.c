@@ -143,6 +143,11 @@ struct context_driver *context_driver(struct context *context)
     return &context->driver;
 }
 
+const void *context_display(const struct context *context)
+{
+    return gl_part(context->object)->display;
+}
+
 uint64_t context_handle(const struct context *context)
 {
     return context->object->name;

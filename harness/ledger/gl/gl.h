@@ -43,6 +43,7 @@ void ledger_bind_surface(struct ledger *ledger, struct context *context, uint64_
 /* Must precede a context's first GL call. */
 void context_describe(struct context *context, bool is_es, bool is_mesa);
 struct context_driver *context_driver(struct context *context);
+const void *context_display(const struct context *context);
 uint64_t context_handle(const struct context *context);
 /* Between glBegin and glEnd, where asking GL anything is an error. */
 bool context_in_primitive(const struct context *context);

@@ -83,15 +83,6 @@ void on_end_list(struct ledger *ledger, struct context *context, const struct gl
     context->list_name = 0;
 }
 
-void on_delete_lists(struct ledger *ledger, struct context *context, const struct gl_call *call)
-{
-    for (int i = 0; i < call->count && *context_table(context, KIND_LIST); i++) {
-        struct object *list = context_find(context, KIND_LIST, call->name + i);
-        if (list)
-            object_delete(ledger, list);
-    }
-}
-
 void on_list_base(struct ledger *ledger, struct context *context, const struct gl_call *call)
 {
     context->list_base = (uint32_t)call->name;

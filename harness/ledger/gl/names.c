@@ -1,8 +1,11 @@
 /* names.c: creates, deletes and labels GL objects by name. */
 #include "ledger/gl/context.h"
 
-struct object **context_table(struct context *context, enum kind kind)
+static struct object **context_table(struct context *context, enum kind kind, uint64_t name)
 {
+    if (name >> SPACE_SHIFT & SPACE_UNSHARED)
+        return &context->names[kind];
+
     switch (kind) {
     case KIND_VERTEX_ARRAY:
     case KIND_QUERY:
@@ -19,7 +22,7 @@ struct object **context_table(struct context *context, enum kind kind)
 
 struct object *context_find(struct context *context, enum kind kind, uint64_t name)
 {
-    return name ? object_find(*context_table(context, kind), name) : NULL;
+    return name ? object_find(*context_table(context, kind, name), name) : NULL;
 }
 
 static struct object *create(struct ledger *ledger, struct context *context, enum kind kind,
@@ -32,7 +35,7 @@ static struct object *create(struct ledger *ledger, struct context *context, enu
         .owner = context->share->owner,
         .label = depth && depth <= MAX_DEBUG_GROUPS ? context->debug_groups[depth - 1] : 0,
     };
-    struct object *object = object_create(ledger, context_table(context, kind), name, &key);
+    struct object *object = object_create(ledger, context_table(context, kind, name), name, &key);
     if (kind == KIND_TEXTURE)
         gl_part(object)->storage.max_level = UINT8_MAX;
     return object;
@@ -68,6 +71,12 @@ void on_create(struct ledger *ledger, struct context *context, const struct gl_c
         gl_part(object)->target = (uint16_t)call->target;
         gl_part(object)->stages = stage_of(call->type);
     }
+}
+
+void on_obtain(struct ledger *ledger, struct context *context, const struct gl_call *call)
+{
+    for (int i = 0; i < call->count; i++)
+        context_obtain(ledger, context, call->entry->kind, call_name(call, i));
 }
 
 /* Whether a delete in this context takes the object out of the hold (§5.1.2). */
@@ -119,6 +128,23 @@ void on_delete(struct ledger *ledger, struct context *context, const struct gl_c
                 hold_clear(ledger, hold);
         object_delete(ledger, object);
     }
+}
+
+/* A range may be far larger than what exists, and its unused names are no mistake. */
+void on_delete_range(struct ledger *ledger, struct context *context, const struct gl_call *call)
+{
+    enum kind kind = call->entry->kind;
+    uint64_t first = (uint64_t)call->entry->space << SPACE_SHIFT | call->name;
+    struct object *table = *context_table(context, kind, first), *object, *following;
+    if (call->count > (int64_t)HASH_COUNT(table)) {
+        HASH_ITER (hh, table, object, following)
+            if (object->name - first < (uint64_t)call->count)
+                object_delete(ledger, object);
+        return;
+    }
+    for (int i = 0; i < call->count; i++)
+        if ((object = context_find(context, kind, first + i)))
+            object_delete(ledger, object);
 }
 
 struct object *context_identify(struct context *context, uint32_t identifier, uint64_t name)

@@ -12,6 +12,12 @@ void record_call(struct gl_call *call);
 /* Takes the driver's answer to glGetError, and gives the program's. */
 unsigned record_get_error(unsigned error);
 
+/* For an object that is named by a text, whose `length` is negative if it ends in a NUL. */
+static inline uint64_t name_of_text(const char *text, int length)
+{
+    return text ? table_hash(text, length < 0 ? strlen(text) : (size_t)length) + 1ULL : 0;
+}
+
 /* windowing.c. Handles are pointers or X ids, and 0 where creation failed. */
 
 void record_context(const void *display, uintptr_t handle, uintptr_t shared_with);
@@ -26,6 +32,10 @@ void record_current(enum window_api api, void *real, uintptr_t handle, uintptr_t
                     uintptr_t read);
 void record_surface_texture(uintptr_t surface, bool bound);
 void record_frame(void);
+
+/* displays.c. `glx_function` leads to the Xlib that the display belongs to. */
+
+void display_watch(const void *display, void *glx_function);
 
 /* callbacks.c */
 

@@ -13,6 +13,7 @@ static pid_t note_start(pid_t child, struct caller caller)
 
 EXPORT pid_t fork(void)
 {
+    origin_pass_gate();
     return note_start(NEXT(fork)(), CALLER);
 }
 
@@ -21,6 +22,7 @@ EXPORT pid_t fork(void)
                     const posix_spawnattr_t *attributes, char *const argv[], char *const env[]) \
     {                                                                                           \
         pid_t own, *child = result ? result : &own;                                             \
+        origin_pass_gate();                                                                     \
         int error = NEXT(name)(child, path, actions, attributes, argv, env);                    \
         note_start(error ? 0 : *child, CALLER);                                                 \
         return error;                                                                           \

@@ -26,12 +26,14 @@ int __openat_2(int folder, const char *path, int flags),
 #define MAKES_ONE(name, parameters, arguments)                     \
     EXPORT int name parameters                                     \
     {                                                              \
+        origin_pass_gate();                                        \
         return origin_of_descriptor(NEXT(name) arguments, CALLER); \
     }
 
 #define MAKES_TWO(name, parameters, arguments)     \
     EXPORT int name parameters                     \
     {                                              \
+        origin_pass_gate();                        \
         int result = NEXT(name) arguments;         \
         for (int i = 0; result == 0 && i < 2; i++) \
             origin_of_descriptor(fds[i], CALLER);  \
@@ -41,6 +43,7 @@ int __openat_2(int folder, const char *path, int flags),
 #define MAKES_STREAM(type, fd_of, name, parameters, arguments)     \
     EXPORT type *name parameters                                   \
     {                                                              \
+        origin_pass_gate();                                        \
         type *stream = NEXT(name) arguments;                       \
         origin_of_descriptor(stream ? fd_of(stream) : -1, CALLER); \
         return stream;                                             \
@@ -88,12 +91,16 @@ MAKES_STREAM(DIR, dirfd, opendir, (const char *path), (path))
 EXPORT int open(const char *path, int flags, ...)
 {
     TAKE_OPTIONAL(mode_t, mode, flags);
+    origin_pass_gate();
+
     return origin_of_descriptor(NEXT(open)(path, flags, mode), CALLER);
 }
 
 EXPORT int openat(int folder, const char *path, int flags, ...)
 {
     TAKE_OPTIONAL(mode_t, mode, flags);
+    origin_pass_gate();
+
     return origin_of_descriptor(NEXT(openat)(folder, path, flags, mode), CALLER);
 }
 

@@ -11,7 +11,7 @@
 static void note_exit(int code, void *unused)
 {
     /* The child of a vfork is still in its parent's memory. */
-    if (probe.active && probe.pid == getpid())
+    if (probe.active && (probe.is_sandboxed || probe.pid == getpid()))
         probe.book->exit_code = (uint8_t)code + 1;
 }
 

@@ -237,17 +237,23 @@ static int64_t resident_heap_bytes(void)
 
 /* Trimming would leave nothing to explain, but the program then pays for faulting the pages in
  * again. That is the only way for the threads' arenas, since where they lie is glibc's secret. */
-void heap_survey(void)
+static int64_t measure_slack(const struct mallinfo2 *heap)
 {
     enum { SMALL_ARENAS_BYTES = 4 << 20 };
+    if ((int64_t)heap->arena - ((char *)sbrk(0) - heap_start_page) > SMALL_ARENAS_BYTES)
+        malloc_trim(0);
+    /* No more than malloc has free: the rest is what the program took with sbrk itself. */
+    int64_t slack = resident_heap_bytes() - (int64_t)heap->uordblks;
+    return slack < (int64_t)heap->fordblks ? slack : (int64_t)heap->fordblks;
+}
+
+void heap_survey(void)
+{
     if (!counting)
         return;
     self.in_allocator = true;
     struct mallinfo2 heap = mallinfo2();
-    if ((int64_t)heap.arena - ((char *)sbrk(0) - heap_start_page) > SMALL_ARENAS_BYTES)
-        malloc_trim(0);
-    /* No more than malloc has free: the rest is what the program took with sbrk itself. */
-    int64_t slack = resident_heap_bytes() - (int64_t)heap.uordblks;
-    probe.book->heap_slack = slack < (int64_t)heap.fordblks ? slack : (int64_t)heap.fordblks;
+    /* Where the kernel may not be asked, all that is free is taken to be resident. */
+    probe.book->heap_slack = probe.is_sandboxed ? (int64_t)heap.fordblks : measure_slack(&heap);
     self.in_allocator = false;
 }

@@ -7,6 +7,7 @@ probe_sources += files(
   'origins.c',
   'output.c',
   'ranges.c',
+  'sandbox.c',
   'shared.c',
   'threads.c',
 )

@@ -27,8 +27,8 @@ int origin_of_descriptor(int fd, struct caller caller)
     if (fd < 0 || !origin_needs_stack())
         return fd;
     int saved_errno = errno;
-    struct stat status;
-    if (fstat(fd, &status) == 0)
+    struct stat status = {0};
+    if (probe.is_sandboxed || fstat(fd, &status) == 0)
         origin_note(
             ORIGIN_DESCRIPTOR,
             (struct book_origin){.id = fd, .site = origin_site(caller), .inode = status.st_ino});

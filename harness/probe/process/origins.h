@@ -1,7 +1,7 @@
 /* origins.h: tells the supervisor where the things came from that it finds in /proc. */
 #pragma once
 
-#include "probe/probe.h"
+#include "probe/gate.h"
 
 /* Whether a call that is being intercepted is the program's, in a process of a run. */
 static inline bool origin_is_wanted(void)
@@ -13,6 +13,13 @@ static inline bool origin_is_wanted(void)
 static inline bool origin_needs_stack(void)
 {
     return origin_is_wanted() && (probe.active || book_cycle(probe.book) > 0);
+}
+
+/* Call before the thing is made, so that a mark which was not stopped at still comes first. */
+static inline void origin_pass_gate(void)
+{
+    if (probe.active && !self.inside)
+        gate_pass();
 }
 
 /* The caller's stack, or 0 where none is needed. Keeps errno. */

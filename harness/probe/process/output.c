@@ -13,12 +13,17 @@
 #include <stdio_ext.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <wchar.h>
 
-/* What programs built with _FORTIFY_SOURCE call. NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
+/* What programs call that were built with _FORTIFY_SOURCE, or against an old glibc.
+ * NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
 int __vfprintf_chk(FILE *stream, int flag, const char *format, va_list arguments);
-int __printf_chk(int flag, const char *format, ...);
-int __fprintf_chk(FILE *stream, int flag, const char *format, ...);
+int __vfwprintf_chk(FILE *stream, int flag, const wchar_t *format, va_list arguments);
+int __vdprintf_chk(int fd, int flag, const char *format, va_list arguments);
+int _IO_putc(int character, FILE *stream);
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
+
+#undef fwrite_unlocked
 
 static bool keeps_lines;
 
@@ -63,7 +68,13 @@ static struct print begin(int fd)
 
 static struct print begin_stream(FILE *stream)
 {
-    return begin(stream == stdout ? STDOUT_FILENO : stream == stderr ? STDERR_FILENO : -1);
+    return begin(stream ? stream->_fileno : -1);
+}
+
+static struct print begin_flush(FILE *stream)
+{
+    FILE *watched = stream ? stream : stdout;
+    return begin_stream(__fpending(watched) ? watched : NULL);
 }
 
 static void end(struct print print, FILE *stream)
@@ -75,90 +86,92 @@ static void end(struct print print, FILE *stream)
     probe.control->printing--;
 }
 
-/* The body of a function that prints to `stream` or, where that is NULL, straight to a
- * descriptor. */
-#define FORWARD(start, stream, call)  \
-    struct print print = (start);     \
-    __typeof__(call) result = (call); \
-    end(print, stream);               \
-    return result
+/* NOLINTBEGIN(bugprone-macro-parentheses,*-reserved-identifier,cert-dcl*) */
 
-#define FORWARD_STREAM(stream, call) FORWARD(begin_stream(stream), stream, call)
+/* Defined under another name, since the headers have inline versions of some. */
+#define DEFINE(type, name, parameters)                \
+    EXPORT type own_##name parameters __asm__(#name); \
+    EXPORT type own_##name parameters
 
-EXPORT ssize_t write(int fd, const void *bytes, size_t size)
+/* `stream` is NULL for a function that prints straight to a descriptor. */
+#define FORWARD(start, stream, type, name, parameters, arguments) \
+    DEFINE(type, name, parameters)                                \
+    {                                                             \
+        struct print print = (start);                             \
+        type result = NEXT(name) arguments;                       \
+        end(print, stream);                                       \
+        return result;                                            \
+    }
+#define TO_FD(...) FORWARD(begin(fd), NULL, __VA_ARGS__)
+#define TO(stream, ...) FORWARD(begin_stream(stream), stream, __VA_ARGS__)
+#define FLUSHES(name) \
+    FORWARD(begin_flush(stream), stream ? stream : stdout, int, name, (FILE * stream), (stream))
+
+#define FORMATS(name, parameters, call) \
+    DEFINE(int, name, parameters)       \
+    {                                   \
+        va_list list;                   \
+        va_start(list, format);         \
+        int result = own_##call;        \
+        va_end(list);                   \
+        return result;                  \
+    }
+#define FORMATS_LIST(name, parameters, call) \
+    DEFINE(int, name, parameters)            \
+    {                                        \
+        return own_##call;                   \
+    }
+
+/* clang-format off */
+TO_FD(ssize_t, write, (int fd, const void *bytes, size_t size), (fd, bytes, size))
+TO_FD(ssize_t, writev, (int fd, const struct iovec *parts, int count), (fd, parts, count))
+TO_FD(int, vdprintf, (int fd, const char *format, va_list list), (fd, format, list))
+TO_FD(int, __vdprintf_chk, (int fd, int flag, const char *format, va_list list), (fd, flag, format, list))
+FLUSHES(fflush)
+FLUSHES(fflush_unlocked)
+TO(stdout, int, puts, (const char *text), (text))
+TO(stdout, int, putchar, (int character), (character))
+TO(stdout, int, putchar_unlocked, (int character), (character))
+TO(stdout, wint_t, putwchar, (wchar_t character), (character))
+TO(stream, int, fputs, (const char *text, FILE *stream), (text, stream))
+TO(stream, int, fputs_unlocked, (const char *text, FILE *stream), (text, stream))
+TO(stream, int, fputws, (const wchar_t *text, FILE *stream), (text, stream))
+TO(stream, int, putc, (int character, FILE *stream), (character, stream))
+TO(stream, int, putc_unlocked, (int character, FILE *stream), (character, stream))
+TO(stream, int, fputc, (int character, FILE *stream), (character, stream))
+TO(stream, int, fputc_unlocked, (int character, FILE *stream), (character, stream))
+TO(stream, int, _IO_putc, (int character, FILE *stream), (character, stream))
+TO(stream, int, __overflow, (FILE *stream, int character), (stream, character))
+TO(stream, wint_t, putwc, (wchar_t character, FILE *stream), (character, stream))
+TO(stream, wint_t, fputwc, (wchar_t character, FILE *stream), (character, stream))
+TO(stream, size_t, fwrite, (const void *items, size_t size, size_t count, FILE *stream), (items, size, count, stream))
+TO(stream, size_t, fwrite_unlocked, (const void *items, size_t size, size_t count, FILE *stream), (items, size, count, stream))
+TO(stream, int, vfprintf, (FILE *stream, const char *format, va_list list), (stream, format, list))
+TO(stream, int, vfwprintf, (FILE *stream, const wchar_t *format, va_list list), (stream, format, list))
+TO(stream, int, __vfprintf_chk, (FILE *stream, int flag, const char *format, va_list list), (stream, flag, format, list))
+TO(stream, int, __vfwprintf_chk, (FILE *stream, int flag, const wchar_t *format, va_list list), (stream, flag, format, list))
+
+FORMATS(printf, (const char *format, ...), vfprintf(stdout, format, list))
+FORMATS(fprintf, (FILE *stream, const char *format, ...), vfprintf(stream, format, list))
+FORMATS(dprintf, (int fd, const char *format, ...), vdprintf(fd, format, list))
+FORMATS(wprintf, (const wchar_t *format, ...), vfwprintf(stdout, format, list))
+FORMATS(fwprintf, (FILE *stream, const wchar_t *format, ...), vfwprintf(stream, format, list))
+FORMATS(__printf_chk, (int flag, const char *format, ...), __vfprintf_chk(stdout, flag, format, list))
+FORMATS(__fprintf_chk, (FILE *stream, int flag, const char *format, ...), __vfprintf_chk(stream, flag, format, list))
+FORMATS(__dprintf_chk, (int fd, int flag, const char *format, ...), __vdprintf_chk(fd, flag, format, list))
+FORMATS(__wprintf_chk, (int flag, const wchar_t *format, ...), __vfwprintf_chk(stdout, flag, format, list))
+FORMATS(__fwprintf_chk, (FILE *stream, int flag, const wchar_t *format, ...), __vfwprintf_chk(stream, flag, format, list))
+FORMATS_LIST(vprintf, (const char *format, va_list list), vfprintf(stdout, format, list))
+FORMATS_LIST(vwprintf, (const wchar_t *format, va_list list), vfwprintf(stdout, format, list))
+FORMATS_LIST(__vprintf_chk, (int flag, const char *format, va_list list), __vfprintf_chk(stdout, flag, format, list))
+FORMATS_LIST(__vwprintf_chk, (int flag, const wchar_t *format, va_list list), __vfwprintf_chk(stdout, flag, format, list))
+/* clang-format on */
+
+/* NOLINTEND(bugprone-macro-parentheses,*-reserved-identifier,cert-dcl*) */
+
+EXPORT void perror(const char *prefix)
 {
-    FORWARD(begin(fd), NULL, NEXT(write)(fd, bytes, size));
-}
-
-EXPORT ssize_t writev(int fd, const struct iovec *parts, int count)
-{
-    FORWARD(begin(fd), NULL, NEXT(writev)(fd, parts, count));
-}
-
-EXPORT int fflush(FILE *stream)
-{
-    FILE *watched = stream ? stream : stdout;
-    FORWARD(begin_stream(__fpending(watched) ? watched : NULL), watched, NEXT(fflush)(stream));
-}
-
-EXPORT int puts(const char *text)
-{
-    FORWARD_STREAM(stdout, NEXT(puts)(text));
-}
-
-EXPORT int fputs(const char *text, FILE *stream)
-{
-    FORWARD_STREAM(stream, NEXT(fputs)(text, stream));
-}
-
-EXPORT int putc(int character, FILE *stream)
-{
-    FORWARD_STREAM(stream, NEXT(putc)(character, stream));
-}
-
-EXPORT int fputc(int character, FILE *stream)
-{
-    FORWARD_STREAM(stream, NEXT(fputc)(character, stream));
-}
-
-EXPORT size_t fwrite(const void *items, size_t size, size_t count, FILE *stream)
-{
-    FORWARD_STREAM(stream, NEXT(fwrite)(items, size, count, stream));
-}
-
-EXPORT int vfprintf(FILE *stream, const char *format, va_list arguments)
-{
-    FORWARD_STREAM(stream, NEXT(vfprintf)(stream, format, arguments));
-}
-
-EXPORT int __vfprintf_chk(FILE *stream, int flag, const char *format, va_list arguments)
-{
-    FORWARD_STREAM(stream, NEXT(__vfprintf_chk)(stream, flag, format, arguments));
-}
-
-#define WITH_ARGUMENTS(call)     \
-    va_list arguments;           \
-    va_start(arguments, format); \
-    int result = (call);         \
-    va_end(arguments);           \
-    return result
-
-EXPORT int printf(const char *format, ...)
-{
-    WITH_ARGUMENTS(vfprintf(stdout, format, arguments));
-}
-
-EXPORT int fprintf(FILE *stream, const char *format, ...)
-{
-    WITH_ARGUMENTS(vfprintf(stream, format, arguments));
-}
-
-EXPORT int __printf_chk(int flag, const char *format, ...)
-{
-    WITH_ARGUMENTS(__vfprintf_chk(stdout, flag, format, arguments));
-}
-
-EXPORT int __fprintf_chk(FILE *stream, int flag, const char *format, ...)
-{
-    WITH_ARGUMENTS(__vfprintf_chk(stream, flag, format, arguments));
+    struct print print = begin(STDERR_FILENO);
+    NEXT(perror)(prefix);
+    end(print, NULL);
 }

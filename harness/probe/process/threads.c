@@ -106,6 +106,7 @@ static struct start *prepare(void *routine, void *argument, struct caller caller
         return NULL;
     if (!start.is_drivers)
         probe.book->has_threads = true;
+    origin_pass_gate();
     start.site = origin_site(caller);
     bool was_inside = self.inside;
     probe_lock_tables();

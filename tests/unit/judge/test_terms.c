@@ -243,14 +243,85 @@ static void tolerated_drift_is_no_regression_in_a_long_run(void **state)
     assert_verdict(PASS, RUN("rss_bytes", .level = 80 * MIB, .rate = 100 * KIB, .cycles = 1000));
 }
 
-static void another_environment_is_judged_on_growth_alone(void **state)
+#define HERE "x86_64, glibc 2.36, llvmpipe, Mesa 22.3"
+#define NEW_MESA "x86_64, glibc 2.36, llvmpipe, Mesa 26.2"
+#define NEW_SYSTEM "x86_64, glibc 2.41, llvmpipe, Mesa 26.2"
+#define CARD "x86_64, glibc 2.36, radeonsi, Mesa 22.3"
+
+static void another_environment_is_held_to_the_nearest_with_a_wide_tolerance(void **state)
 {
-    bench_record(*state, RUN("rss_bytes", .level = 80 * MIB, .rate = MIB));
-    assert_verdict(PASS, RUN("rss_bytes", .level = 900 * MIB, .rate = MIB, .environment = "CI"));
+    bench_record(*state, RUN("heap_bytes", .level = 10 * MIB, .environment = HERE));
+    assert_verdict(REGRESSION, RUN("heap_bytes", .level = 11 * MIB, .environment = HERE));
+    assert_verdict(PASS, RUN("heap_bytes", .level = 13 * MIB, .environment = NEW_MESA));
+    assert_true(bench_noticed(*state, "heap_bytes were compared with the nearest"));
+    assert_verdict(REGRESSION, RUN("heap_bytes", .level = 16 * MIB, .environment = NEW_MESA));
+    assert_verdict(PASS, RUN("heap_bytes", .level = 16 * MIB, .environment = NEW_SYSTEM));
+    assert_verdict(REGRESSION, RUN("heap_bytes", .level = 200 * MIB, .environment = CARD));
+
+    bench_record(*state, RUN("heap_bytes", .level = 30 * MIB, .environment = NEW_MESA));
+    assert_verdict(PASS, RUN("heap_bytes", .level = 30 * MIB, .environment = NEW_SYSTEM));
+    assert_verdict(REGRESSION, RUN("heap_bytes", .level = 30 * MIB, .environment = CARD));
+}
+
+static void rss_is_compared_only_on_the_same_renderer(void **state)
+{
+    bench_record(*state, RUN("rss_bytes", .level = 80 * MIB, .rate = MIB, .environment = HERE));
+    assert_verdict(PASS,
+                   RUN("rss_bytes", .level = 130 * MIB, .rate = MIB, .environment = NEW_MESA));
+    assert_verdict(REGRESSION,
+                   RUN("rss_bytes", .level = 280 * MIB, .rate = MIB, .environment = NEW_MESA));
+    assert_verdict(PASS, RUN("rss_bytes", .level = 900 * MIB, .rate = MIB, .environment = CARD));
     assert_true(bench_noticed(*state, "The levels of rss_bytes were not compared"));
-    assert_verdict(LEAK, RUN("rss_bytes", .rate = 2 * MIB, .environment = "CI"));
+    assert_verdict(LEAK, RUN("rss_bytes", .rate = 2 * MIB, .environment = CARD));
     bench_record(*state, RUN("textures", .level = 1));
-    assert_verdict(REGRESSION, RUN("textures", .level = 2, .environment = "CI"));
+    assert_verdict(REGRESSION, RUN("textures", .level = 2, .environment = CARD));
+}
+
+/* Each cycle streams 12 tiles through a room of 2, but for those from `first` on, `step` apart. */
+static enum verdict stream(struct bench *bench, int first, int step, int64_t room, int64_t freed)
+{
+    struct metric_result *metric = bench_measure(bench, RUN("textures", .level = 1, .headroom = 2));
+    for (int cycle = 0; cycle < WORKLOAD_DEFAULT_CYCLES; cycle++) {
+        bool differs = cycle >= first && (cycle - first) % step == 0;
+        g_array_append_vals(metric->freed, &(int64_t){differs ? freed : 12}, 1);
+        g_array_index(metric->peaks, int64_t, cycle) = 1 + (differs ? room : 2);
+    }
+    return bench_compare(bench);
+}
+
+static void a_peak_that_the_scheduler_set_is_held_only_to_a_budget(void **state)
+{
+    struct bench *bench = *state;
+    bench_record(bench, RUN("textures", .level = 1, .headroom = 2));
+    assert_int_equal(stream(bench, 0, 100, 12, 12), VERDICT_PASS);
+    assert_int_equal(stream(bench, 1, 1, 12, 12), VERDICT_PASS);
+    assert_int_equal(stream(bench, 0, 1, 3, 12), VERDICT_REGRESSION);
+    assert_int_equal(stream(bench, 5, 100, 3, 13), VERDICT_REGRESSION);
+    assert_int_equal(stream(bench, 0, 2, 5, 5), VERDICT_REGRESSION);
+    bench_limit(bench->workload->budget, "textures", 12);
+    assert_int_equal(stream(bench, 7, 100, 12, 12), VERDICT_REGRESSION);
+}
+
+static enum verdict judge_threaded(struct bench *bench, struct run run)
+{
+    bench_measure(bench, run);
+    bench->recording->measured->threaded = true;
+    return bench_compare(bench);
+}
+
+static void pools_and_compilers_have_room_in_a_program_with_threads(void **state)
+{
+    bench_record(*state, RUN("heap_bytes", .level = 4 * MIB));
+    assert_verdict(REGRESSION, RUN("heap_bytes", .level = 4 * MIB + 255 * KIB));
+    assert_int_equal(judge_threaded(*state, RUN("heap_bytes", .level = 4 * MIB + 255 * KIB)),
+                     VERDICT_PASS);
+    assert_int_equal(judge_threaded(*state, RUN("heap_bytes", .level = 6 * MIB)),
+                     VERDICT_REGRESSION);
+    bench_record(*state, RUN("threads", .level = 108));
+    assert_int_equal(judge_threaded(*state, RUN("threads", .level = 111)), VERDICT_PASS);
+    assert_int_equal(judge_threaded(*state, RUN("threads", .level = 130)), VERDICT_REGRESSION);
+    bench_record(*state, RUN("threads", .level = 2));
+    assert_int_equal(judge_threaded(*state, RUN("threads", .level = 3)), VERDICT_REGRESSION);
 }
 
 static void threads_are_compared_only_on_as_many_processors(void **state)
@@ -352,7 +423,10 @@ int main(void)
         BENCH_TEST(a_heap_rate_that_format_1_tolerated_is_still_honoured),
         BENCH_TEST(a_jittering_heap_never_fails_its_own_baseline),
         BENCH_TEST(tolerated_drift_is_no_regression_in_a_long_run),
-        BENCH_TEST(another_environment_is_judged_on_growth_alone),
+        BENCH_TEST(another_environment_is_held_to_the_nearest_with_a_wide_tolerance),
+        BENCH_TEST(rss_is_compared_only_on_the_same_renderer),
+        BENCH_TEST(a_peak_that_the_scheduler_set_is_held_only_to_a_budget),
+        BENCH_TEST(pools_and_compilers_have_room_in_a_program_with_threads),
         BENCH_TEST(threads_are_compared_only_on_as_many_processors),
         BENCH_TEST(a_passing_thread_is_no_regression),
         BENCH_TEST(a_rare_kind_of_object_is_zero_where_it_is_absent),

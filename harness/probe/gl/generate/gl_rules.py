@@ -26,6 +26,7 @@ class Rule:
     subject: str = ""  # Likewise for the object that direct state access changes.
     fields: dict[str, str] = field(default_factory=dict)
     only_if: str = ""
+    space: int = 0  # As in struct entry_point.
 
 
 KINDS = {
@@ -43,8 +44,6 @@ LIFETIMES = [
     # Deleting an active transform feedback is the one such delete that can fail.
     *(Rule(f"Delete{plural}", "DELETE", kind, "" if kind == "FEEDBACK" else "INFALLIBLE", NAMES)
       for plural, kind in KINDS.items()),
-    Rule("GenPrograms", "CREATE", "PROGRAM", "INFALLIBLE ASSEMBLY", "programs"),
-    Rule("DeletePrograms", "DELETE", "PROGRAM", "INFALLIBLE ASSEMBLY", "programs"),
     Rule("CreateShader", "CREATE", "SHADER", "INFALLIBLE", fields=RESULT),
     Rule("CreateShaderObject", "CREATE", "SHADER", "INFALLIBLE",
          fields={**RESULT, "type": "shaderType"}),
@@ -152,7 +151,7 @@ LEGACY = [
          fields={**RESULT, "count": "result ? range : 0"}),
     Rule("NewList", "NEW_LIST", name="list", fields={"type": "mode"}),
     Rule("EndList", "END_LIST"),
-    Rule("DeleteLists", "DELETE_LISTS", name="list", fields={"count": "range"}),
+    Rule("DeleteLists", "DELETE_RANGE", "LIST", "", "list", fields={"count": "range"}),
     Rule("ListBase", "LIST_BASE", "LIST", "LISTABLE INFALLIBLE", "base"),
     Rule("CallList", "CALL_LISTS", "LIST", "LISTABLE INFALLIBLE", "list"),
     Rule("CallLists", "CALL_LISTS", "LIST", "LISTABLE INFALLIBLE", fields={"data": "lists"}),

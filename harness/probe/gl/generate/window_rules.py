@@ -5,6 +5,11 @@ Parameters are spelled as a letter from TYPES and a name; h is a pointer or X id
 
 SURFACE = "record_handle(KIND_SURFACE, display, result);"
 CONTEXT = "record_context(display, result, share);"
+SYNC = "record_handle(KIND_SYNC, display, result);"
+STREAM = "record_handle(KIND_EXTENSION, display, result);"
+WATCH = " if (result) display_watch(display, real);"
+GLX_SURFACE = SURFACE + WATCH
+GLX_CONTEXT = CONTEXT + WATCH
 FIND = "result = hook_wrap(name, result);"
 FRAME = "record_frame();"
 DEBUG_CALLBACKS = "glDebugMessageCallback glDebugMessageCallbackARB glDebugMessageCallbackKHR"
@@ -30,9 +35,10 @@ FUNCTIONS = [
     ("eglTerminate", "i", "p:display", "if (result) record_terminate(display);"),
     ("eglCreateWindowSurface eglCreatePixmapSurface eglCreatePlatformWindowSurface"
      " eglCreatePlatformWindowSurfaceEXT eglCreatePlatformPixmapSurface"
-     " eglCreatePlatformPixmapSurfaceEXT", "h", "p:display p:config h:native p:attributes",
+     " eglCreatePlatformPixmapSurfaceEXT eglCreateStreamProducerSurfaceKHR", "h",
+     "p:display p:config h:native p:attributes", SURFACE),
+    ("eglCreatePbufferSurface eglCreatePixmapSurfaceHI", "h", "p:display p:config p:attributes",
      SURFACE),
-    ("eglCreatePbufferSurface", "h", "p:display p:config p:attributes", SURFACE),
     ("eglCreatePbufferFromClientBuffer", "h", "p:display i:type p:buffer p:config p:attributes",
      SURFACE),
     ("eglDestroySurface", "i", "p:display h:surface",
@@ -47,8 +53,14 @@ FUNCTIONS = [
      "record_image(display, result, 0, 0, 0);"),
     ("eglDestroyImage eglDestroyImageKHR", "i", "p:display h:image",
      "if (result) record_destroy(KIND_IMAGE, image);"),
-    ("eglCreateSync eglCreateSyncKHR eglCreateSync64KHR", "h", "p:display i:type p:attributes",
-     "record_handle(KIND_SYNC, display, result);"),
+    ("eglCreateSync eglCreateSyncKHR eglCreateSync64KHR eglCreateFenceSyncNV", "h",
+     "p:display i:type p:attributes", SYNC),
+    ("eglCreateStreamSyncNV", "h", "p:display p:stream i:type p:attributes", SYNC),
+    ("eglDestroySyncNV", "i", "h:sync", "if (result) record_destroy(KIND_SYNC, sync);"),
+    ("eglCreateStreamKHR eglCreateStreamAttribKHR", "h", "p:display p:attributes", STREAM),
+    ("eglCreateStreamFromFileDescriptorKHR", "h", "p:display i:fd", STREAM),
+    ("eglDestroyStreamKHR", "i", "p:display h:stream",
+     "if (result) record_destroy(KIND_EXTENSION, stream);"),
     ("eglDestroySync eglDestroySyncKHR", "i", "p:display h:sync",
      "if (result) record_destroy(KIND_SYNC, sync);"),
     ("eglSwapBuffers", "i", "p:display h:surface", FRAME),
@@ -58,23 +70,33 @@ FUNCTIONS = [
      "p:display h:surface i:count p:rectangles", FRAME),
     ("eglPostSubBufferNV", "i", "p:display h:surface i:x i:y i:width i:height", FRAME),
 
-    ("glXCreateContext", "h", "p:display p:visual h:share i:direct", CONTEXT),
+    ("glXCreateContext", "h", "p:display p:visual h:share i:direct", GLX_CONTEXT),
     ("glXCreateNewContext glXCreateContextWithConfigSGIX", "h",
-     "p:display p:config i:type h:share i:direct", CONTEXT),
+     "p:display p:config i:type h:share i:direct", GLX_CONTEXT),
     ("glXCreateContextAttribsARB", "h", "p:display p:config h:share i:direct p:attributes",
-     CONTEXT),
-    ("glXDestroyContext", "v", "p:display h:context", "record_destroy(KIND_CONTEXT, context);"),
+     GLX_CONTEXT),
+    ("glXImportContextEXT", "h", "p:display h:id", "record_context(display, result, 0);" + WATCH),
+    ("glXCreateAssociatedContextAMD", "h", "i:gpu h:share", "record_context(NULL, result, share);"),
+    ("glXCreateAssociatedContextAttribsAMD", "h", "i:gpu h:share p:attributes",
+     "record_context(NULL, result, share);"),
+    ("glXDeleteAssociatedContextAMD", "i", "h:context",
+     "if (result) record_destroy(KIND_CONTEXT, context);"),
+    ("glXMakeAssociatedContextCurrentAMD", "i", "h:context",
+     "if (result) record_current(API_GLX, real, context, 0, 0);"),
+    ("glXDestroyContext glXFreeContextEXT", "v", "p:display h:context",
+     "record_destroy(KIND_CONTEXT, context);"),
     ("glXMakeCurrent", "i", "p:display h:draw h:context",
      "if (result) record_current(API_GLX, real, context, draw, draw);"),
     ("glXMakeContextCurrent glXMakeCurrentReadSGI", "i", "p:display h:draw h:read h:context",
      "if (result) record_current(API_GLX, real, context, draw, read);"),
     ("glXCreateWindow glXCreatePixmap", "h", "p:display p:config h:native p:attributes",
-     SURFACE),
-    ("glXCreatePbuffer", "h", "p:display p:config p:attributes", SURFACE),
+     GLX_SURFACE),
+    ("glXCreatePbuffer", "h", "p:display p:config p:attributes", GLX_SURFACE),
     ("glXCreateGLXPixmap glXCreateGLXPixmapWithConfigSGIX", "h", "p:display p:visual h:pixmap",
-     SURFACE),
+     GLX_SURFACE),
+    ("glXCreateGLXPixmapMESA", "h", "p:display p:visual h:pixmap h:colormap", GLX_SURFACE),
     ("glXCreateGLXPbufferSGIX", "h", "p:display p:config i:width i:height p:attributes",
-     SURFACE),
+     GLX_SURFACE),
     ("glXDestroyWindow glXDestroyPixmap glXDestroyPbuffer glXDestroyGLXPixmap"
      " glXDestroyGLXPbufferSGIX", "v", "p:display h:surface",
      "record_destroy(KIND_SURFACE, surface);"),

@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from gl_rules import FIELDS, RULES, Rule
+import extension_rules
+import gl_rules
+from gl_rules import FIELDS, Rule
 from window_rules import BEFORE, FUNCTIONS, TYPES
 
+RULES = gl_rules.RULES + extension_rules.RULES
 ROUTES = 6  # As in hooks.h, which the output asserts.
-VENDOR = re.compile(r"(ARB|EXT|OES|KHR|NV|APPLE|ANGLE|IMG|AMD|OVR)$")
+VENDOR = re.compile(r"(ARB|EXT|OES|KHR|NV|APPLE|ANGLE|IMG|AMD|OVR|ATI|INTEL|NVX|SGIX)$")
 # These share a name with a core command, but have objects of their own.
 UNRELATED = {"glVertexAttribPointerNV"}
 EXT_DSA = "extensions/extension[@name='GL_EXT_direct_state_access']/require/command"
@@ -67,7 +70,7 @@ def apply_rule(wrapper: Wrapper, rule: Rule, is_ext_dsa: bool) -> None:
     wrapper.only_if = rule.only_if
     wrapper.before = "" if "INFALLIBLE" in flags else "record_prepare();"
     wrapper.after = (f'static const struct entry_point entry = {{"{wrapper.name}", OP_{rule.op},'
-                     f" KIND_{rule.kind}, {flag_text}}};\n"
+                     f" KIND_{rule.kind}, {flag_text}, {rule.space}}};\n"
                      f"    record_call(&(struct gl_call){{.entry = &entry{field_text}}});")
 
 

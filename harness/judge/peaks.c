@@ -1,0 +1,43 @@
+/* peaks.c: see peaks.h. */
+#include "judge/peaks.h"
+
+#include "model/recording.h"
+
+struct need {
+    int64_t freed, room;
+};
+
+static int compare_freed(const void *first, const void *second)
+{
+    const struct need *a = first, *b = second;
+    return (a->freed > b->freed) - (a->freed < b->freed);
+}
+
+static int64_t figure(const GArray *series, int cycle)
+{
+    return (guint)cycle < series->len ? recording_clamp(g_array_index(series, int64_t, cycle)) : 0;
+}
+
+int64_t peaks_leeway(const struct metric_result *metric, int cycles)
+{
+    if (metric->freed->len == 0)
+        return 0;
+    struct need *needs = g_new(struct need, cycles);
+    int64_t taken = 0, needed = 0;
+    for (int i = 0; i < cycles; i++) {
+        needs[i] = (struct need){figure(metric->freed, i),
+                                 figure(metric->peaks, i) - figure(metric->samples, i)};
+        taken = MAX(taken, needs[i].room);
+    }
+    qsort(needs, cycles, sizeof(*needs), compare_freed);
+    for (int i = 1; i < cycles; i++)
+        needs[i].room = MIN(needs[i].room, needs[i - 1].room + needs[i].freed - needs[i - 1].freed);
+    for (int i = cycles - 1; i >= 0; i--) {
+        if (i + 1 < cycles)
+            needs[i].room =
+                MIN(needs[i].room, needs[i + 1].room + needs[i + 1].freed - needs[i].freed);
+        needed = MAX(needed, needs[i].room);
+    }
+    g_free(needs);
+    return taken - needed;
+}
