@@ -118,7 +118,7 @@ struct definition module_definition(const struct link_map *module, const char *n
     const ElfW(Sym) *symbols = (const void *)module_dynamic(module, DT_SYMTAB);
     const char *names = (const char *)module_dynamic(module, DT_STRTAB);
     struct span span = candidates(module, name);
-    for (const ElfW(Sym) *at = symbols + span.first; at < symbols + span.end; at++)
+    for (const ElfW(Sym) *at = symbols + span.first; names && at < symbols + span.end; at++)
         if (at->st_shndx != SHN_UNDEF && strcmp(names + at->st_name, name) == 0)
             return (struct definition){(void *)(module->l_addr + at->st_value),
                                        ELF64_ST_TYPE(at->st_info) == STT_OBJECT};

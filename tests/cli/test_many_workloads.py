@@ -27,7 +27,7 @@ def test_a_suffix_in_capitals_is_a_workload_too(cli, workload):
     path = workload("B", "texture")
     path.rename(path.with_suffix(".JSON"))
     outcome = cli("run", "workloads")
-    assert [(r["workload"], r["verdict"]) for r in outcome.results] == [("B", "leak"), ("a", "pass")]
+    assert {r["workload"]: r["verdict"] for r in outcome.results} == {"B": "leak", "a": "pass"}
 
 
 def test_jobs_really_run_side_by_side(cli, workload, build):

@@ -46,7 +46,7 @@ LEFT_BEHIND = {
     "display_list": {**textures(1, 256), "display_lists": 1},
     "attribute_stack": textures(1, 256),
     "legacy_names": {"display_lists": 3, "programs": 1},
-        "assembly_made_by_binding": {"programs": 1},
+    "assembly_made_by_binding": {"programs": 1},
     "memory_objects": {"memory_objects": 2},
     "extension_objects": {"programs": 1, "extension_objects": 1},
     "stage_that_a_program_lacks": {"program_pipelines": 1},

@@ -34,7 +34,7 @@ def run_pytest(tmp_path, root, build):
     (["--plateau", "workloads"], ["workloads/a.json::a"]),
     (["--plateau"], ["workloads/a.json::a"]),
     (["--plateau", "workloads/leaks/b.json::b"], ["workloads/leaks/b.json::b"]),
-        (["--plateau", "more"], ["more/C.JSON::C"]),
+    (["--plateau", "more"], ["more/C.JSON::C"]),
     (["workloads"], []),
 ])
 def test_only_the_named_workloads_are_collected(workload, run_pytest, arguments, collected):

@@ -18,7 +18,8 @@ static void note_filter(long filter)
     self.inside = true;
     sites_prepare_for_sandbox();
     self.inside = false;
-    probe.is_sandboxed = probe.control->has_sandbox = true;
+    probe.control->has_sandbox = true;
+    probe.is_sandboxed = true;
 }
 
 static void watch_prctl(int option, const long *rest)
