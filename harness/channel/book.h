@@ -130,7 +130,7 @@ struct book {
     _Atomic uint32_t own_fd;   /* The probe's, plus 1. */
     _Atomic uint32_t threads_starting; /* Those that have no origin yet. */
     _Atomic uint32_t gated;            /* The process has used GL or plateau.h. */
-    _Atomic uint32_t own_allocator;
+    _Atomic uint32_t own_allocator, has_missed_deletes;
     _Atomic uint32_t has_threads;       /* It has started some of its own. */
     _Atomic uint32_t exit_code;         /* Plus 1, once the process has begun to exit. */
     _Atomic uint32_t renderer, version; /* Texts. Set once a context has been current. */
@@ -142,6 +142,9 @@ struct book {
 
     _Atomic int64_t own_bytes; /* What the probe has used outside this book. */
     int64_t heap_slack;        /* Resident heap less allocated heap, as of the last survey. */
+    _Atomic int64_t script_heap_bytes; /* 0: no runtime has told. */
+    _Atomic uint32_t has_runtime;
+    _Atomic uint32_t collections, collector; /* How many have run on request, and whose: a text. */
     int64_t objects_created;
     struct book_level counts[KIND_COUNT], bytes[KIND_COUNT], gpu_bytes;
     struct {
@@ -154,7 +157,7 @@ struct book {
     struct book_group groups[BOOK_GROUPS];
 
     /* Blocks are those of the heap and mapped ones. They are counted without the ledger. */
-    uint32_t block_sites[BOOK_BLOCK_GROUPS];
+    uint32_t block_sites[BOOK_BLOCK_GROUPS], block_scripts[BOOK_BLOCK_GROUPS];
     uint8_t block_kinds[BOOK_BLOCK_GROUPS];
     uint32_t
         heap_callers[BOOK_BLOCK_GROUPS]; /* For a group with a whole stack: the one it came from. */

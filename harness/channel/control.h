@@ -63,12 +63,13 @@ struct control {
     char output_path[CHANNEL_PATH_BYTES]; /* The pipe behind stdout and stderr. */
     char bell_path[CHANNEL_PATH_BYTES];   /* A byte written here wakes the supervisor. */
 
-    _Atomic uint32_t busy;      /* The supervisor is reading output or sampling. */
-    _Atomic uint32_t closed;    /* The run is over: nobody need wait any more. */
-    _Atomic uint32_t news;      /* A futex, raised whenever a waiting probe should look again. */
-    _Atomic uint32_t survey;    /* Raised to have each probe look at its heap. */
-    _Atomic uint32_t requested; /* Cycles that probes have ended. */
-    _Atomic uint32_t sampled;   /* Cycles that the supervisor has sampled. */
+    _Atomic uint32_t busy;       /* The supervisor is reading output or sampling. */
+    _Atomic uint32_t closed;     /* The run is over: nobody need wait any more. */
+    _Atomic uint32_t news;       /* A futex, raised whenever a waiting probe should look again. */
+    _Atomic uint32_t survey;     /* Raised to have each probe look at its heap. */
+    _Atomic uint32_t collection; /* Raised to have each script's runtime collect its garbage. */
+    _Atomic uint32_t requested;  /* Cycles that probes have ended. */
+    _Atomic uint32_t sampled;    /* Cycles that the supervisor has sampled. */
     _Atomic uint32_t end_at_next_frame;
     _Atomic uint32_t
         has_unheld_marks;         /* One was printed in a way that the probe does not stop at. */

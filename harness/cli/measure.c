@@ -28,17 +28,19 @@ struct question {
     const struct baseline *baseline;
 };
 
-static bool is_in_doubt(const struct recording *recording, void *data)
+static enum outlook judge_so_far(const struct recording *recording, void *data)
 {
     const struct question *question = data;
     struct stacks stacks;
     stacks_init(&stacks, recording);
     struct judgement judgement;
     judgement_init(&judgement, recording, question->workload, question->baseline, &stacks);
-    bool in_doubt = judgement.in_doubt;
+    enum outlook outlook = judgement.in_doubt ? OUTLOOK_IN_DOUBT
+                           : judgement.proven ? OUTLOOK_PROVEN
+                                              : OUTLOOK_CLEAR;
     judgement_finish(&judgement);
     stacks_finish(&stacks);
-    return in_doubt;
+    return outlook;
 }
 
 /* A cold shader cache raises RSS and nothing else, and the run has now warmed it. */
@@ -67,8 +69,9 @@ struct result *measure_workload(const struct workload *workload, const struct ba
     shader_cache_init(&cache);
     struct run_params own = *params;
     own.shader_cache = cache.folder;
-    own.in_doubt = is_in_doubt;
-    own.doubt_data = &(struct question){workload, baseline};
+    own.collect_from = baseline ? baseline->collected_from : 0;
+    own.outlook = judge_so_far;
+    own.outlook_data = &(struct question){workload, baseline};
     struct result *result = measure_once(workload, baseline, &own, saved);
     if (may_have_been_cold(result)) {
         struct result *first = result;

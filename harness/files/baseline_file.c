@@ -63,6 +63,7 @@ static const struct field baseline_fields[] = {
     {FIELD(baseline, accepted, FIELD_LIST), .flags = FIELD_SPARSE, .members = leak_cause_fields,
      .add = leak_cause_add},
     {FIELD(baseline, cycles, FIELD_INT), .flags = FIELD_SPARSE},
+    {FIELD(baseline, collected_from, FIELD_INT), .flags = FIELD_SPARSE},
     {FIELD(baseline, cycles_create_objects, FIELD_BOOL)},
     {FIELD(baseline, groups, FIELD_LIST), .members = group_summary_fields,
      .add = group_summary_add},
@@ -103,8 +104,8 @@ static bool read_metrics(const struct json *json, const cJSON *object, bool of_e
 static bool read_baseline(const struct json *json, struct baseline *baseline, GError **error)
 {
     static const char *const keys[] = {
-        "format", "metrics",  "environments", "cycles_create_objects",
-        "groups", "accepted", "cycles",       NULL,
+        "format", "metrics",        "environments", "cycles_create_objects", "groups", "accepted",
+        "cycles", "collected_from", NULL,
     };
     const cJSON *root = json->root;
     baseline->format = json->format;

@@ -77,6 +77,7 @@ static const struct field metric_fields[] = {
     {FIELD(metric_result, reason, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(metric_result, teardown_samples, FIELD_INT), .flags = FIELD_SPARSE},
     {FIELD(metric_result, accepted, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {FIELD(metric_result, has_garbage, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(metric_result, freed, FIELD_SERIES), .flags = FIELD_SPARSE},
     {FIELD(metric_result, peak_leeway, FIELD_INT64), .flags = FIELD_SPARSE},
     {0},
@@ -129,6 +130,9 @@ static const struct field head_fields[] = {
     {FIELD(result, environment, FIELD_STRING)},
     {FIELD(result, processors, FIELD_INT)},
     {FIELD(result, threaded, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {FIELD(result, collector, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(result, collected_from, FIELD_INT), .flags = FIELD_SPARSE},
+    {FIELD(result, collections, FIELD_SERIES), .flags = FIELD_SPARSE},
     {FIELD(result, objects_created, FIELD_INT64)},
     {FIELD(result, chose_its_cycles, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(result, baseline_path, FIELD_STRING)},
@@ -236,6 +240,8 @@ static bool read_metric(const struct json *json, const cJSON *object, struct met
         return false;
 
     GArray *samples = metric->samples;
+    if (metric->has_garbage)
+        metric_set_garbage(metric);
     if (metric->peaks->len == 0)
         g_array_append_vals(metric->peaks, samples->data, samples->len);
     if (metric->peaks->len != samples->len)

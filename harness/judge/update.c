@@ -260,6 +260,8 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
 
     record_causes(baseline, result, changes);
     record_cycles(baseline, result, changes);
+    if (changes->len > 0 && result->collector)
+        baseline->collected_from = result->collected_from;
 
     /* A few stragglers, such as a cache that fills, say nothing about what a cycle does. */
     bool creates = result->objects_created > (result->cycles - 1) / 4;

@@ -49,6 +49,7 @@ struct baseline {
     GPtrArray *groups;   /* Of struct group_summary. */
     GPtrArray *accepted; /* Of struct leak_cause: those behind the accepted metrics. */
     int cycles;          /* How many the program runs, up to the default number. 0: unknown. */
+    int collected_from;  /* As in a result. Its figures are comparable only with the same help. */
     bool cycles_create_objects; /* A run whose cycles create none has lost its way. */
 };
 

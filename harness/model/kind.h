@@ -65,6 +65,9 @@ enum metric_id kind_metric(enum kind kind);
 /* False if no kind has that noun, which may be NULL. */
 bool kind_from_noun(const char *noun, enum kind *kind);
 
+/* As the line of a script's only frame: its function says why there is no stack. */
+enum { FRAME_EXCUSE = 0x7FFFFFFF };
+
 enum group_flag {
     GROUP_DELETED = 1 << 0, /* But still held. */
     GROUP_MIPMAPPED = 1 << 1,

@@ -34,6 +34,15 @@ static const struct metric_terms reported_bytes = {
     .peak_share = 0.02,
     .least = 64 * KIB,
 };
+/* How much garbage lies in a script's heap is up to its collector. */
+static const struct metric_terms collected = {
+    .allowance = 32 * KIB,
+    .growth_share = 0.2,
+    .jitter = 16 * KIB,
+    .level_share = 0.25,
+    .least = 16 * MIB,
+    .alarming = 256 * MIB,
+};
 /* Script engines map their heaps in chunks, as their garbage demands. */
 static const struct metric_terms mapped = {
     .allowance = 4 * KIB,
@@ -93,6 +102,9 @@ const struct metric_info metric_infos[METRIC_COUNT] = {
 
 static const struct metric_info gauge_of_bytes = {NULL, &reported_bytes, SOURCE_GAUGE,
                                                   METRIC_IN_BYTES};
+
+const struct metric_info metric_of_garbage = {NULL, &collected, SOURCE_GAUGE,
+                                              METRIC_IN_BYTES | METRIC_NO_PEAK};
 
 enum metric_id metric_id(const char *name)
 {

@@ -83,6 +83,10 @@ struct metric_info {
 };
 extern const struct metric_info metric_infos[METRIC_COUNT];
 
+/* A runtime feeds this gauge, unless the program sets it itself. It then has terms of its own. */
+#define METRIC_SCRIPT_HEAP "script_heap_bytes"
+extern const struct metric_info metric_of_garbage;
+
 /* Never NULL. */
 const struct metric_info *metric_info(const char *name);
 enum metric_id metric_id(const char *name);

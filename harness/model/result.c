@@ -62,6 +62,7 @@ struct result *result_create(const char *workload)
     result->causes = leak_causes_create();
     result->ignored = g_ptr_array_new_with_free_func(g_free);
     result->notices = g_ptr_array_new_with_free_func(g_free);
+    result->collections = g_array_new(FALSE, FALSE, sizeof(int64_t));
     result->timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_point));
     return result;
 }
@@ -100,6 +101,8 @@ struct result *result_copy(const struct result *result)
         leak_causes_add(copy->causes, cause);
     copy->ignored = g_ptr_array_copy(result->ignored, copy_string, NULL);
     copy->notices = g_ptr_array_copy(result->notices, copy_string, NULL);
+    copy->collector = g_strdup(result->collector);
+    copy->collections = g_array_copy(result->collections);
     copy->timeline = g_array_copy(result->timeline);
     return copy;
 }
@@ -113,6 +116,8 @@ void result_destroy(struct result *result)
     g_free(result->output);
     g_free(result->renderer);
     g_free(result->environment);
+    g_free(result->collector);
+    g_array_unref(result->collections);
     g_free(result->baseline_path);
     g_ptr_array_unref(result->metrics);
     g_ptr_array_unref(result->findings);
@@ -161,6 +166,12 @@ struct metric_result *result_find_metric(const struct result *result, const char
 struct metric_result *result_metric(const struct result *result, enum metric_id id)
 {
     return id ? result_find_metric(result, metric_infos[id].name) : NULL;
+}
+
+void metric_set_garbage(struct metric_result *metric)
+{
+    metric->has_garbage = true;
+    metric->info = &metric_of_garbage;
 }
 
 const struct metric_result *result_over_budget(const struct result *result)

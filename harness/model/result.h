@@ -21,6 +21,7 @@ enum fault {
 struct metric_result {
     char *name;
     const struct metric_info *info;
+    bool has_garbage;     /* A script's heap, as its runtime tells it. */
     char *unmeasured;     /* Why there are no samples, or NULL. */
     GArray *samples;      /* Of int64_t: the value at the end of each cycle. */
     GArray *peaks;        /* Of int64_t: the highest value within each cycle. */
@@ -107,6 +108,9 @@ struct result {
     char *renderer;          /* "llvmpipe". NULL: no context was seen. */
     char *environment;       /* What RSS and heap levels depend on. NULL with `renderer`. */
     bool threaded;           /* A process that uses GL has started threads of its own. */
+    char *collector;         /* The runtime that collected its garbage on request, or NULL. */
+    int collected_from;      /* The cycle after which it was first asked to. 0: it never was. */
+    GArray *collections;     /* Of int64_t: the cycles, from 0, in which it did. */
     int processors;          /* How many the program could use. */
     int64_t objects_created; /* GL objects created in the cycles after the first. */
     char *baseline_path;     /* The workload's. */
@@ -137,6 +141,9 @@ static inline bool metric_is_judged(const struct metric_result *metric)
 {
     return !metric->unmeasured && metric->verdict != VERDICT_ERROR;
 }
+
+/* Sets `has_garbage`, and the terms that go with it. */
+void metric_set_garbage(struct metric_result *metric);
 
 /* The first metric whose peak is above its budget, or NULL. */
 const struct metric_result *result_over_budget(const struct result *result);

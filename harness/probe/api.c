@@ -1,6 +1,7 @@
 /* api.c: the probe's side of plateau.h. */
 #include "probe/gate.h"
 #include "probe/gl/calls.h"
+#include "probe/runtimes/scripts.h"
 #include "probe/sites.h"
 
 enum { MAX_GAUGE_NAME = 100 };
@@ -15,7 +16,7 @@ enum { MAX_GAUGE_NAME = 100 };
 
 /* Where a script is running, its stack stands for the native one. */
 #define RECORD_WITH_STACK(change)              \
-    RECORD(uint32_t script = site_of_script(); \
+    RECORD(uint32_t script = script_of_call(); \
            struct ledger *ledger = script ? probe_lock() : site_lock_ledger(); change)
 
 static void api_cycle(void)
@@ -23,8 +24,11 @@ static void api_cycle(void)
     if (!probe_enter(CALLER))
         return;
     /* An option that ends cycles some other way wins. */
-    if (probe.control->trigger == TRIGGER_API)
+    if (probe.control->trigger == TRIGGER_API) {
+        scripts_measure(self.caller);
         gate_end_cycle();
+    }
+    scripts_collect(self.caller);
     probe_leave();
 }
 

@@ -151,6 +151,8 @@ static void before_fork(void)
         to->block_group_count = from->block_group_count;
         memcpy(to->block_sites, from->block_sites,
                to->block_group_count * sizeof(*to->block_sites));
+        memcpy(to->block_scripts, from->block_scripts,
+               to->block_group_count * sizeof(*to->block_scripts));
         memcpy(to->block_kinds, from->block_kinds, to->block_group_count);
         to->group_count = from->group_count;
         for (uint32_t id = 0; id < to->group_count; id++)

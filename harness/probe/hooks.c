@@ -4,6 +4,7 @@
 #include "probe/modules.h"
 #include "probe/next.h"
 #include "probe/rebind.h"
+#include "probe/runtimes/scripts.h"
 #include "probe/stack.h"
 
 #include <errno.h>
@@ -145,7 +146,9 @@ EXPORT int dlclose(void *handle)
     static _Atomic unsigned long long seen;
     int result = NEXT(dlclose)(handle);
     unsigned long long unloads = module_counts().unloads;
-    if (atomic_exchange(&seen, unloads) != unloads)
+    if (atomic_exchange(&seen, unloads) != unloads) {
         stack_forget();
+        scripts_forget_unloaded();
+    }
     return result;
 }

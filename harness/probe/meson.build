@@ -12,6 +12,7 @@ probe_sources = files(
 )
 subdir('gl')
 subdir('process')
+subdir('runtimes')
 
 probe_arguments = {
   'sources': probe_sources,

@@ -4,6 +4,7 @@
 #include "probe/hooks.h"
 #include "probe/modules.h"
 #include "probe/next.h"
+#include "probe/runtimes/scripts.h"
 
 #include <sys/mman.h>
 
@@ -162,6 +163,7 @@ void rebind_loaded(void)
     deep_root = NULL;
     for (const struct link_map *module = first; module; module = module->l_next) {
         rebind_module(module, (struct scope){.first = first});
+        scripts_adopt(module);
         deep_root = !deep_root && find_expected(module) ? module : deep_root;
     }
 }

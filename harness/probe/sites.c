@@ -9,8 +9,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { SCRIPT_FRAMES = 8 };
-
 struct module_path {
     UT_hash_handle hh;
     uint32_t given, absolute; /* Texts. */
@@ -55,9 +53,9 @@ uint32_t text_intern(const char *text, size_t size)
     return store(&texts, text, size);
 }
 
-static uint32_t string_intern(const char *text)
+uint32_t string_intern(const char *text)
 {
-    return text_intern(text, strnlen(text, PATH_MAX));
+    return text ? text_intern(text, strnlen(text, PATH_MAX)) : text_intern("", 0);
 }
 
 /* ld.so has no name for the executable, and keeps a relative one as it was given. Call this with
@@ -99,7 +97,7 @@ static uint32_t module_text(const struct link_map *module)
     return known->absolute;
 }
 
-static uint32_t store_site(const struct book_site *site)
+uint32_t site_store(const struct book_site *site)
 {
     return store(&sites, site, sizeof(site->count) + site->count * sizeof(site->frames[0]));
 }
@@ -119,7 +117,7 @@ uint32_t site_intern(const uintptr_t *return_addresses, int count)
         site.frames[site.count++] =
             (struct book_frame){.file = file, .position = return_addresses[i] - module->l_addr};
     }
-    return store_site(&site);
+    return site_store(&site);
 }
 
 struct ledger *site_lock_ledger(void)
@@ -152,26 +150,20 @@ void sites_prepare_for_sandbox(void)
     module_text(module_first());
 }
 
-uint32_t site_of_script(void)
+uint64_t site_position_in(uint32_t id, const struct link_map *module)
 {
-    if (!self.read_script)
-        return 0;
-    struct plateau_frame frames[SCRIPT_FRAMES];
-    int count = self.read_script(frames, SCRIPT_FRAMES, self.script_data);
-    struct book_site site;
-    site.count = 0;
-    for (int i = 0; i < count && i < SCRIPT_FRAMES; i++)
-        site.frames[site.count++] = (struct book_frame){
-            .file = string_intern(frames[i].file ? frames[i].file : ""),
-            .function = string_intern(frames[i].function ? frames[i].function : ""),
-            .position = (uint64_t)frames[i].line,
-        };
-    return site.count ? store_site(&site) : 0;
+    const struct book_site *site = (const void *)(probe.book->sites + id);
+    uint32_t file = module_text(module);
+    for (uint64_t i = 0; id && i < site->count; i++)
+        if (site->frames[i].file == file)
+            return site->frames[i].position;
+    return 0;
 }
 
-uint32_t block_group_of(enum kind kind, uint32_t site)
+uint32_t block_group_of(enum kind kind, uint32_t site, uint32_t script)
 {
-    uint64_t key = (uint64_t)kind << 32 | site;
+    _Static_assert(BOOK_SITE_BYTES <= 1 << 28, "two sites and a kind fit the key");
+    uint64_t key = (uint64_t)kind << 56 | (uint64_t)script << 28 | site;
     const struct allocator *allocator = &table_allocator;
     struct book *book = probe.book;
     lock_take(&probe.table_lock);
@@ -183,6 +175,7 @@ uint32_t block_group_of(enum kind kind, uint32_t site)
         group->id = book->block_group_count;
         HASH_ADD(hh, block_groups, key, sizeof(key), group);
         book->block_sites[group->id] = site;
+        book->block_scripts[group->id] = script;
         book->block_kinds[group->id] = kind;
         book->block_group_count++;
     }

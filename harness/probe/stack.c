@@ -164,7 +164,7 @@ __attribute__((noinline, cold)) static uint32_t unwind(enum walk walk, struct ca
         addresses[i] = trace.frames[i].ip;
     uint32_t id = trace.is_program ? site_intern(addresses, trace.count) : 0;
     if (trace.is_program && walk != WALK_SITE)
-        id = block_group_of(KIND_HEAP, id);
+        id = block_group_of(KIND_HEAP, id, 0);
     self.inside = was_inside;
 
     uint64_t key = first_key(walk, caller.ip);

@@ -184,6 +184,7 @@ static struct group *import_block_group(struct reader *reader, uint32_t id)
         return NULL;
     struct group *group = recording_add_group(reader->recording, kind);
     group->site = reader_site(reader, READ_ONCE(book->block_sites[id]));
+    group->script = reader_site(reader, READ_ONCE(book->block_scripts[id]));
     uint32_t caller = READ_ONCE(book->heap_callers[id]) % BOOK_BLOCK_GROUPS;
     if (kind == KIND_HEAP)
         group->caller =
@@ -290,7 +291,7 @@ int64_t reader_probe_bytes(const struct reader *reader)
 {
     const struct book *book = reader->book;
     size_t stripes = MIN(READ_ONCE(book->stripes_taken), BOOK_STRIPES);
-    size_t block_group = sizeof(*book->block_sites) + sizeof(*book->block_kinds) +
+    size_t block_group = 2 * sizeof(*book->block_sites) + sizeof(*book->block_kinds) +
                          sizeof(*book->heap_callers) + sizeof(*book->heap_wants_stacks) +
                          stripes * sizeof(**book->block_tallies);
     return recording_clamp(book->own_bytes) + book->text_bytes + book->site_bytes +

@@ -27,6 +27,7 @@ struct reader {
     GPtrArray *block_groups;
     GHashTable *sites;
     uint32_t shared_read; /* How many announcements have been taken. */
+    uint32_t collections; /* How many have been noted. */
     uint32_t most_deaths; /* In any cycle. */
     GArray *tallies;      /* A copy taken while the ledger was still. */
 };

@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <string.h>
 
-enum { TICK_MS = 10, TICKS_PER_SEARCH = 10, MAX_FINAL_READS = 64 };
+enum { TICK_MS = 10, TICKS_PER_SEARCH = 10, MAX_FINAL_READS = 64, COLLECTION_PERIOD = 4 };
 
 static enum trigger choose_trigger(const struct workload *workload)
 {
@@ -95,12 +95,36 @@ static void look_for_blindness(struct supervisor *supervisor, bool at_mark)
         supervisor->blindness = blindness_of_tree(&supervisor->sampler.tree, at_mark);
 }
 
-static bool should_go_on(struct supervisor *supervisor)
+static enum outlook ask_outlook(struct supervisor *supervisor)
 {
     const struct run_params *params = supervisor->params;
-    return supervisor->wanted_cycles < supervisor->max_cycles && params->in_doubt &&
-           supervisor_take_stock(supervisor) &&
-           params->in_doubt(supervisor->recording, params->doubt_data);
+    return params->outlook && supervisor_take_stock(supervisor)
+               ? params->outlook(supervisor->recording, params->outlook_data)
+               : OUTLOOK_CLEAR;
+}
+
+static bool should_go_on(struct supervisor *supervisor)
+{
+    return supervisor->wanted_cycles < supervisor->max_cycles &&
+           ask_outlook(supervisor) == OUTLOOK_IN_DOUBT;
+}
+
+/* Once begun, collections come at a steady pace, which the judge tells from a leak most easily.
+ * Until then, the looks get rarer as they get dearer. */
+static void consider_collecting(struct supervisor *supervisor)
+{
+    struct result *result = supervisor->recording->measured;
+    int cycle = result->cycles;
+    if (!supervisor->sampler.has_runtime)
+        return;
+    if (!result->collected_from && cycle >= MAX(supervisor->next_look, WORKLOAD_MIN_CYCLES)) {
+        supervisor->next_look = cycle + MAX(COLLECTION_PERIOD, cycle / 8);
+        result->collected_from = ask_outlook(supervisor) != OUTLOOK_CLEAR ? cycle : 0;
+    }
+    if (!result->collected_from && cycle == supervisor->params->collect_from)
+        result->collected_from = cycle;
+    if (result->collected_from && (cycle - result->collected_from) % COLLECTION_PERIOD == 0)
+        supervisor->channel.control->collection++;
 }
 
 static void end_cycle(struct supervisor *supervisor)
@@ -110,6 +134,7 @@ static void end_cycle(struct supervisor *supervisor)
     sampler_take(&supervisor->sampler);
     supervisor->channel.control->sampled = result->cycles;
     look_for_blindness(supervisor, true);
+    consider_collecting(supervisor);
     if (result->cycles == supervisor->wanted_cycles && should_go_on(supervisor))
         supervisor->wanted_cycles = cycles_to_go_on_to(result->cycles, supervisor->max_cycles);
     extend_deadline(supervisor);

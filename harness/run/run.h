@@ -5,6 +5,12 @@
 
 struct recording;
 
+enum outlook {
+    OUTLOOK_CLEAR,
+    OUTLOOK_IN_DOUBT,
+    OUTLOOK_PROVEN, /* More cycles would change nothing, but a collector still might. */
+};
+
 struct run_params {
     const char *probe_path;   /* libplateau-probe.so */
     const char *keeper_path;  /* plateau-keeper */
@@ -15,9 +21,10 @@ struct run_params {
     /* Called after each cycle, on the calling thread. `total` is 0 when unknown. May be NULL. */
     void (*progress)(int cycle, int total, void *data);
     void *progress_data;
-    /* Asked, while the program is held, whether a run that may go on should. May be NULL. */
-    bool (*in_doubt)(const struct recording *recording, void *data);
-    void *doubt_data;
+    /* Asked while the program is held, to decide whether to go on or to collect. May be NULL. */
+    enum outlook (*outlook)(const struct recording *recording, void *data);
+    void *outlook_data;
+    int collect_from; /* Collect after this cycle, whatever the outlook. 0: none. */
 };
 
 /* Blocks until the run is over and all its processes are gone. Never NULL: a failed run has its

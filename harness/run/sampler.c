@@ -146,10 +146,12 @@ static void add_built_in(struct sampler *sampler, enum metric_id id, int64_t val
         add(sampler, metric_infos[id].name, (struct book_level){value, peak, fallen}, false);
 }
 
-static void add_gauges(struct sampler *sampler, const struct reader *reader)
+/* Returns whether the program sets the one for a script's heap. */
+static bool add_gauges(struct sampler *sampler, const struct reader *reader)
 {
     struct book *book = reader->book;
     uint32_t count = book->gauge_count;
+    bool has_script_heap = false;
     for (uint32_t i = 0; i < MIN(count, BOOK_GAUGES); i++) {
         const char *name = reader_text(reader, (uint32_t)book->gauges[i].name);
         struct book_level *level = &book->gauges[i].level;
@@ -161,7 +163,30 @@ static void add_gauges(struct sampler *sampler, const struct reader *reader)
                                 recording_clamp(level->fallen)},
             true);
         book_level_restart(level);
+        has_script_heap |= g_str_equal(name, METRIC_SCRIPT_HEAP);
     }
+    return has_script_heap;
+}
+
+static void add_scripts(struct sampler *sampler, struct reader *reader, bool sets_own_gauge)
+{
+    struct result *result = sampler->result;
+    const struct book *book = reader->book;
+    sampler->has_runtime |= book->has_runtime;
+    int64_t heap = recording_clamp(book->script_heap_bytes);
+    if (heap > 0 && !sets_own_gauge) {
+        add(sampler, METRIC_SCRIPT_HEAP, (struct book_level){.value = heap}, true);
+        struct metric_result *metric = g_hash_table_lookup(sampler->metrics, METRIC_SCRIPT_HEAP);
+        if (metric)
+            metric_set_garbage(metric);
+    }
+    uint32_t collections = book->collections;
+    if (collections != reader->collections) {
+        g_array_append_vals(result->collections, &(int64_t){result->cycles}, 1);
+        if (!result->collector)
+            result->collector = g_strdup(reader_text(reader, book->collector));
+    }
+    reader->collections = collections;
 }
 
 static void add_totals(struct sampler *sampler, const struct totals *totals,
@@ -212,7 +237,7 @@ void sampler_take(struct sampler *sampler)
         if (process->reader) {
             shared_read(sampler->shared, process->reader);
             note_trouble(sampler, reader_sample(process->reader, result->cycles, &totals, &fallen));
-            add_gauges(sampler, process->reader);
+            add_scripts(sampler, process->reader, add_gauges(sampler, process->reader));
             /* Freed heap stays resident, or not, by the luck of where the last block lies. */
             int64_t slack = recording_clamp(process->reader->book->heap_slack);
             rss -= MAX(slack, 0);

@@ -23,7 +23,7 @@ struct sampler {
     int cycles_with_context;
     const char *renderer, *version;
     uint32_t unknown_format;
-    bool overflowed, own_allocator, fds_hidden;
+    bool overflowed, own_allocator, fds_hidden, has_runtime;
 };
 
 /* Call it before the command starts, and then set tree.keeper. */

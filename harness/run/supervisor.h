@@ -22,6 +22,7 @@ struct supervisor {
     int needed_cycles; /* The program must not exit before it has run so many. */
     int wanted_cycles; /* When the run ends, unless it is in doubt. 0: when the program exits. */
     int max_cycles;
+    int next_look; /* When to see whether a script's garbage should be collected. */
 
     char **env;
     int probe_fd;

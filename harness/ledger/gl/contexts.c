@@ -2,10 +2,10 @@
 #include "ledger/gl/context.h"
 
 static struct object *create_handle(struct ledger *ledger, enum kind kind, const void *display,
-                                    uint64_t handle)
+                                    uint64_t handle, uint32_t script)
 {
-    struct object *object =
-        object_create(ledger, &ledger->handles[kind], handle, &(struct group_key){.kind = kind});
+    struct object *object = object_create(ledger, &ledger->handles[kind], handle,
+                                          &(struct group_key){.kind = kind, .script = script});
     gl_part(object)->display = display;
     return object;
 }
@@ -17,11 +17,11 @@ static struct context *find_context(struct ledger *ledger, uint64_t handle)
 }
 
 void ledger_create_context(struct ledger *ledger, const void *display, uint64_t handle,
-                           uint64_t shared_with)
+                           uint64_t shared_with, uint32_t script)
 {
     const struct allocator *allocator = &ledger->params.allocator;
     struct context *context = allocator->take(sizeof(*context));
-    context->object = create_handle(ledger, KIND_CONTEXT, display, handle);
+    context->object = create_handle(ledger, KIND_CONTEXT, display, handle, script);
     gl_part(context->object)->context = context;
 
     struct context *other = find_context(ledger, shared_with);
@@ -58,15 +58,15 @@ void context_destroy(struct ledger *ledger, struct object *object)
 }
 
 void ledger_create_handle(struct ledger *ledger, enum kind kind, const void *display,
-                          uint64_t handle)
+                          uint64_t handle, uint32_t script)
 {
-    create_handle(ledger, kind, display, handle);
+    create_handle(ledger, kind, display, handle, script);
 }
 
 void ledger_create_image(struct ledger *ledger, const void *display, uint64_t handle,
-                         uint64_t context, enum kind kind, uint32_t name)
+                         uint64_t context, enum kind kind, uint32_t name, uint32_t script)
 {
-    struct object *image = create_handle(ledger, KIND_IMAGE, display, handle);
+    struct object *image = create_handle(ledger, KIND_IMAGE, display, handle, script);
     struct context *source = find_context(ledger, context);
     if (source && kind != KIND_IMAGE)
         storage_share(ledger, image, context_find(source, kind, name));

@@ -26,13 +26,13 @@ void ledger_apply(struct ledger *ledger, struct context *context, const struct g
 /* Contexts, surfaces and images, by the window system's handles. Record only what succeeded. */
 
 void ledger_create_context(struct ledger *ledger, const void *display, uint64_t handle,
-                           uint64_t shared_with);
+                           uint64_t shared_with, uint32_t script);
 /* For a surface or an EGL sync. */
 void ledger_create_handle(struct ledger *ledger, enum kind kind, const void *display,
-                          uint64_t handle);
+                          uint64_t handle, uint32_t script);
 /* Where `kind` is not KIND_IMAGE, the image shares the storage of that object of `context`. */
 void ledger_create_image(struct ledger *ledger, const void *display, uint64_t handle,
-                         uint64_t context, enum kind kind, uint32_t name);
+                         uint64_t context, enum kind kind, uint32_t name, uint32_t script);
 void ledger_terminate(struct ledger *ledger, const void *display);
 /* Moves a thread from `previous`, which may be NULL, to the context that it returns. */
 struct context *ledger_make_current(struct ledger *ledger, struct context *previous,

@@ -16,9 +16,11 @@ static bool suspect(struct ledger *ledger, const struct gl_call *call, const str
         .kind = KIND_MISTAKE,
         .flags = why,
         .site = ledger->params.site(),
+        .script = call->script,
         .name = ledger_text(ledger, call->entry->name, -1),
         .link.held = object->group->id,
     };
+    ledger->book->has_missed_deletes = true;
     group_add(ledger, group_for(ledger, &key), 1, 0);
     return true;
 }

@@ -4,6 +4,7 @@
  * program, as a driver with one flag would (GL 4.6 §2.3.1). */
 #include "probe/gl/calls.h"
 
+#include "probe/runtimes/scripts.h"
 #include "probe/sites.h"
 #include "probe/stack.h"
 
@@ -24,9 +25,11 @@ void record_prepare(void)
         take_error(self.context);
 }
 
-static bool makes_object_or_storage(enum op op)
+/* Most programs' deletes never miss, and so need none. */
+static bool needs_script(enum op op)
 {
-    return op == OP_CREATE || op == OP_TEXTURE_IMAGE || op == OP_STORAGE || op == OP_BUFFER_STORAGE;
+    return op == OP_CREATE || op == OP_TEXTURE_IMAGE || op == OP_STORAGE ||
+           op == OP_BUFFER_STORAGE || (op == OP_DELETE && probe.book->has_missed_deletes);
 }
 
 void record_call(struct gl_call *call)
@@ -34,8 +37,8 @@ void record_call(struct gl_call *call)
     struct context *context = self.context;
     if (context && !(call->entry->flags & ENTRY_INFALLIBLE))
         call->failed = take_error(context);
-    if (self.read_script && makes_object_or_storage(call->entry->op))
-        call->script = site_of_script();
+    if (scripts_may_run() && needs_script(call->entry->op))
+        call->script = script_of_call();
 
     ledger_apply(call->entry->op == OP_CREATE ? site_lock_ledger() : probe_lock(), context, call);
     probe_unlock();

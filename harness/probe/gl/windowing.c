@@ -2,6 +2,7 @@
 #include "probe/gl/calls.h"
 #include "probe/hooks.h"
 #include "probe/modules.h"
+#include "probe/runtimes/scripts.h"
 #include "probe/sites.h"
 
 #include <EGL/egl.h>
@@ -11,7 +12,8 @@ void record_context(const void *display, uintptr_t handle, uintptr_t shared_with
 {
     if (!handle)
         return;
-    ledger_create_context(site_lock_ledger(), display, handle, shared_with);
+    uint32_t script = script_of_call();
+    ledger_create_context(site_lock_ledger(), display, handle, shared_with, script);
     probe_unlock();
 }
 
@@ -19,7 +21,8 @@ void record_handle(enum kind kind, const void *display, uintptr_t handle)
 {
     if (!handle)
         return;
-    ledger_create_handle(site_lock_ledger(), kind, display, handle);
+    uint32_t script = script_of_call();
+    ledger_create_handle(site_lock_ledger(), kind, display, handle, script);
     probe_unlock();
 }
 
@@ -33,7 +36,9 @@ void record_image(const void *display, uintptr_t handle, uintptr_t context, unsi
         source = KIND_RENDERBUFFER;
     else if (target >= EGL_GL_TEXTURE_2D && target <= EGL_GL_TEXTURE_CUBE_MAP_NEGATIVE_Z)
         source = KIND_TEXTURE;
-    ledger_create_image(site_lock_ledger(), display, handle, context, source, (uint32_t)buffer);
+    uint32_t script = script_of_call();
+    ledger_create_image(site_lock_ledger(), display, handle, context, source, (uint32_t)buffer,
+                        script);
     probe_unlock();
 }
 
@@ -105,19 +110,27 @@ void record_surface_texture(uintptr_t surface, bool bound)
     probe_unlock();
 }
 
-void record_frame(void)
+static bool ends_cycle(void)
 {
     static _Atomic uint64_t last_digest;
     struct control *control = probe.control;
     uint32_t frames = ++control->frames;
-    if (control->trigger == TRIGGER_FRAMES && frames % control->mark_frames == 0)
-        gate_end_cycle();
     if (control->trigger != TRIGGER_DRIVE)
-        return;
+        return control->trigger == TRIGGER_FRAMES && frames % control->mark_frames == 0;
 
     uint64_t digest = channel_totals_digest(probe.book);
     if (atomic_exchange(&last_digest, digest) != digest)
         control->changed_frames++;
-    if (atomic_exchange(&control->end_at_next_frame, false))
+    return atomic_exchange(&control->end_at_next_frame, false);
+}
+
+void record_frame(void)
+{
+    bool is_mark = ends_cycle();
+    /* A driven program may fall idle after any frame. */
+    if (is_mark || probe.control->trigger == TRIGGER_DRIVE)
+        scripts_measure(self.caller);
+    if (is_mark)
         gate_end_cycle();
+    scripts_collect(self.caller);
 }

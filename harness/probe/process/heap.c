@@ -7,12 +7,16 @@
 #include "probe/gate.h"
 #include "probe/next.h"
 #include "probe/process/blocks.h"
+#include "probe/runtimes/scripts.h"
 #include "probe/stack.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+
+/* One such block is enough for a regression. */
+enum { LARGE_BYTES = 64 << 10 };
 
 struct tag {
     uint64_t size : 47; /* No process has more address space. */
@@ -51,7 +55,8 @@ static struct tag *find_tag(void *block)
 }
 
 /* The group that a new block belongs to, or 0 if it is not the program's. A whole stack is too dear
- * for every block, so it is taken only for callers that the supervisor has seen grow. */
+ * for every block, so it is taken only for large ones, and for callers that the supervisor has seen
+ * grow. */
 static inline uint32_t choose_group(struct caller caller, size_t size)
 {
     if (!counting || self.inside || size > PTRDIFF_MAX)
@@ -61,9 +66,10 @@ static inline uint32_t choose_group(struct caller caller, size_t size)
         return 0;
     if (probe.active)
         gate_pass();
-    if (!atomic_load_explicit(&probe.book->heap_wants_stacks[group], memory_order_relaxed))
+    if (!atomic_load_explicit(&probe.book->heap_wants_stacks[group], memory_order_relaxed) &&
+        size < LARGE_BYTES)
         return group;
-    uint32_t finer = stack_walk(WALK_HEAP, caller);
+    uint32_t finer = scripts_refine(stack_walk(WALK_HEAP, caller), caller);
     if (!probe.book->heap_callers[finer])
         probe.book->heap_callers[finer] = group;
     return finer;

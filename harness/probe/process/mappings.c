@@ -9,6 +9,7 @@
 #include "probe/process/blocks.h"
 #include "probe/process/origins.h"
 #include "probe/process/ranges.h"
+#include "probe/runtimes/scripts.h"
 #include "probe/sites.h"
 #include "probe/stack.h"
 
@@ -62,8 +63,9 @@ void mappings_add(const void *address, size_t size, struct caller caller)
     if (owner) {
         uint32_t site = origin_needs_stack() ? origin_site(caller) : probe.book->block_sites[owner];
         self.inside = true;
-        uint32_t group = block_group_of(KIND_MAPPING, site);
+        uint32_t group = block_group_of(KIND_MAPPING, site, 0);
         self.inside = false;
+        group = scripts_refine(group, caller);
         refile((uintptr_t)address, end_of(address, size), group, true);
     }
     errno = saved_errno;

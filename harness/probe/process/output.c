@@ -7,6 +7,7 @@
 
 #include "probe/gate.h"
 #include "probe/next.h"
+#include "probe/runtimes/scripts.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -55,26 +56,29 @@ EXPORT void setbuf(FILE *stream, char *buffer)
 struct print {
     int fd; /* -1: not one that can carry a mark. */
     uint32_t reads_before;
+    struct caller caller;
 };
 
-static struct print begin(int fd)
+static struct print begin(int fd, struct caller caller)
 {
     if ((fd != STDOUT_FILENO && fd != STDERR_FILENO) || !probe.book ||
         probe.control->trigger != TRIGGER_LINE)
         return (struct print){.fd = -1};
+    if (!self.inside)
+        scripts_measure(caller);
     probe.control->printing++;
-    return (struct print){fd, probe.control->reads};
+    return (struct print){fd, probe.control->reads, caller};
 }
 
-static struct print begin_stream(FILE *stream)
+static struct print begin_stream(FILE *stream, struct caller caller)
 {
-    return begin(stream ? stream->_fileno : -1);
+    return begin(stream ? stream->_fileno : -1, caller);
 }
 
-static struct print begin_flush(FILE *stream)
+static struct print begin_flush(FILE *stream, struct caller caller)
 {
     FILE *watched = stream ? stream : stdout;
-    return begin_stream(__fpending(watched) ? watched : NULL);
+    return begin_stream(__fpending(watched) ? watched : NULL, caller);
 }
 
 static void end(struct print print, FILE *stream)
@@ -84,6 +88,8 @@ static void end(struct print print, FILE *stream)
     if (!stream || __fpending(stream) == 0)
         gate_after_write(print.fd, print.reads_before);
     probe.control->printing--;
+    if (!self.inside)
+        scripts_collect(print.caller);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,*-reserved-identifier,cert-dcl*) */
@@ -102,10 +108,11 @@ static void end(struct print print, FILE *stream)
         end(print, stream);                                       \
         return result;                                            \
     }
-#define TO_FD(...) FORWARD(begin(fd), NULL, __VA_ARGS__)
-#define TO(stream, ...) FORWARD(begin_stream(stream), stream, __VA_ARGS__)
-#define FLUSHES(name) \
-    FORWARD(begin_flush(stream), stream ? stream : stdout, int, name, (FILE * stream), (stream))
+#define TO_FD(...) FORWARD(begin(fd, CALLER), NULL, __VA_ARGS__)
+#define TO(stream, ...) FORWARD(begin_stream(stream, CALLER), stream, __VA_ARGS__)
+#define FLUSHES(name)                                                                          \
+    FORWARD(begin_flush(stream, CALLER), stream ? stream : stdout, int, name, (FILE * stream), \
+            (stream))
 
 #define FORMATS(name, parameters, call) \
     DEFINE(int, name, parameters)       \
@@ -171,7 +178,7 @@ FORMATS_LIST(__vwprintf_chk, (int flag, const wchar_t *format, va_list list), __
 
 EXPORT void perror(const char *prefix)
 {
-    struct print print = begin(STDERR_FILENO);
+    struct print print = begin(STDERR_FILENO, CALLER);
     NEXT(perror)(prefix);
     end(print, NULL);
 }

@@ -37,7 +37,7 @@ static void keep_remains(uint32_t site)
 {
     const struct allocator *allocator = &table_allocator;
     self.inside = true;
-    uint32_t group = block_group_of(KIND_STACK, site);
+    uint32_t group = block_group_of(KIND_STACK, site, 0);
     probe_lock_tables();
     pthread_attr_t attributes;
     int state = PTHREAD_CREATE_DETACHED;

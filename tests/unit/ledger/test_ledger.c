@@ -92,7 +92,7 @@ static int destroy(void **state)
 static struct context *open_context(struct ledger *ledger, struct context *previous,
                                     uint64_t handle, uint64_t shared_with, bool is_mesa)
 {
-    ledger_create_context(ledger, NULL, handle, shared_with);
+    ledger_create_context(ledger, NULL, handle, shared_with, 0);
     struct context *context = ledger_make_current(ledger, previous, handle, 0, 0);
     context_describe(context, false, is_mesa);
     return context;
@@ -283,10 +283,10 @@ static struct context *take_random_step(struct ledger *ledger, struct context *c
     case 2:
         return ledger_make_current(ledger, context, own, handle, handle);
     case 3:
-        ledger_create_image(ledger, NULL, handle, own, KIND_TEXTURE, pick(seed, NAMES));
+        ledger_create_image(ledger, NULL, handle, own, KIND_TEXTURE, pick(seed, NAMES), 0);
         break;
     case 4:
-        ledger_create_handle(ledger, KIND_SURFACE, NULL, handle);
+        ledger_create_handle(ledger, KIND_SURFACE, NULL, handle, 0);
         ledger_bind_surface(ledger, context, 1 + pick(seed, NAMES));
         break;
     case 5:
