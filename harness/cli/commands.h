@@ -8,6 +8,7 @@ enum status command_run(const struct options *options);
 enum status command_update(const struct options *options);
 enum status command_report(const struct options *options);
 enum status command_judge(const struct options *options);
+enum status command_diff(const struct options *options);
 enum status command_init(const struct options *options);
 enum status command_doctor(const struct options *options);
 

@@ -34,6 +34,12 @@ static const struct command {
      "  plateau judge [options] RECORDING.json\n",
      "  plateau run --recording menu-run.json workloads/menu.json\n"
      "  plateau judge --ignore libfontcache menu-run.json\n"},
+    {"diff", COMMAND_DIFF, command_diff,
+     "List what was added, removed or resized between two results",
+     "  plateau diff BEFORE.json AFTER.json\n",
+     "  plateau run --json before.json workloads\n"
+     "  plateau run --json after.json workloads\n"
+     "  plateau diff before.json after.json\n"},
     {"init", COMMAND_INIT, command_init,
      "Write workloads/NAME.json and its first baseline for a project",
      "  plateau init --name NAME [options] -- COMMAND [ARG...]\n",
@@ -132,8 +138,6 @@ int main(int argc, char **argv)
 {
     if (argc == 3 && g_str_equal(argv[1], DOCTOR_SUBJECT_COMMAND))
         return doctor_subject_run(argv[2]);
-    /* libdw would fetch debug files over the network, in the middle of a verdict. */
-    g_unsetenv("DEBUGINFOD_URLS");
     console_init();
     return (int)console_finish(dispatch(argv + (argc > 0)));
 }

@@ -319,6 +319,7 @@ static bool take_option(struct options *options, enum command_id command, char *
 bool options_parse(struct options *options, enum command_id command, char **words, GError **error)
 {
     *options = (struct options){
+        .id = command,
         .work = cJSON_CreateObject(),
         .repeated = g_string_new(""),
         .paths = g_ptr_array_new(),

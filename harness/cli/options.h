@@ -10,6 +10,7 @@ enum command_id {
     COMMAND_INIT = 1 << 3,
     COMMAND_DOCTOR = 1 << 4,
     COMMAND_JUDGE = 1 << 5,
+    COMMAND_DIFF = 1 << 6,
 };
 
 enum output_format {
@@ -26,6 +27,7 @@ enum output_format {
 
 /* Strings are borrowed from the arguments. */
 struct options {
+    enum command_id id;
     cJSON *work;       /* The options that describe the work, under a workload file's keys. */
     GString *repeated; /* The words that a later `plateau update` needs, each after a space. */
     GPtrArray *paths;  /* The arguments that are not options. */

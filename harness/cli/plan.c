@@ -130,9 +130,11 @@ static bool load_job(struct job *job, const struct options *options, GError **er
 {
     if (!load_workload(job, options, error))
         return false;
+    struct workload *workload = job->workload;
+    workload->is_brief = options->id == COMMAND_RUN && !options->outputs[OUTPUT_JSON] &&
+                         !options->outputs[OUTPUT_HTML];
     if (!job->path && !options->name)
         return true;
-    struct workload *workload = job->workload;
     workload->name = g_strdup(job->name);
     job->overridden = runs_script(job) && options_find_work(options, "params");
     if (job->overridden)

@@ -2,6 +2,9 @@
 #include "explain/causes.h"
 
 #include "model/each.h"
+#include "naming/owners.h"
+
+#include <inttypes.h>
 
 static void destroy_suspect(void *data)
 {
@@ -76,6 +79,39 @@ static void attach_evidence(struct causes *causes, const struct recording *recor
         if (group->dropped_by) {
             join(suspect, g_hash_table_lookup(by_container, group->dropped_by));
             g_hash_table_insert(by_container, group->dropped_by, suspect);
+        }
+    }
+}
+
+/* The user's own frames, if a library or an interpreter did the allocating. Otherwise NULL. */
+static char *describe_own_line(const struct group *group)
+{
+    const struct site *script = group_script(group);
+    const struct site_frame *own = owner_first_frame(group->site);
+    GString *text = g_string_new("");
+    for (int i = 0; script && i < script->count; i++)
+        if (!owner_is_script_library(script, &script->frames[i]))
+            g_string_append_printf(text, "%p %" PRIu64 " ", script->frames[i].file,
+                                   script->frames[i].position);
+    bool is_through_library = own && own > group->site->frames && !owner_is_runtime(own - 1);
+    if (!script && is_through_library)
+        for (const struct site_frame *at = own;
+             at < MIN(own + 2, group->site->frames + group->site->count); at++)
+            g_string_append_printf(text, "%p %" PRIu64 " ", at->file, at->position);
+    return g_string_free(text, text->len == 0);
+}
+
+/* One line that calls a library can leak many things. Those with holders have stories of their
+ * own. */
+static void join_by_line(const struct causes *causes)
+{
+    g_autoptr(GHashTable) by_line = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (struct suspect, suspect, causes->suspects) {
+        bool is_alone = suspect->holds->len == 0 && suspect->leak->kind != KIND_TRACKED;
+        char *line = is_alone ? describe_own_line(suspect_group(suspect)) : NULL;
+        if (line) {
+            join(suspect, g_hash_table_lookup(by_line, line));
+            g_hash_table_insert(by_line, line, suspect);
         }
     }
 }
@@ -183,8 +219,14 @@ static void gather_causes(struct causes *causes)
             g_hash_table_insert(by_leader, leader(suspect), cause);
         }
         g_ptr_array_add(cause->suspects, suspect);
-        cause->bytes_per_cycle += suspect->leak->bytes.rate;
+        if (cause->main->leak->kind == KIND_HEAP && suspect->leak->kind != KIND_HEAP)
+            cause->main = suspect;
     }
+    /* Heap beside other things is only their host side. */
+    FOR_EACH (struct cause, cause, causes->list)
+        FOR_EACH (struct suspect, suspect, cause->suspects)
+            if (suspect->leak->kind != KIND_HEAP || cause->main->leak->kind == KIND_HEAP)
+                cause->bytes_per_cycle += suspect->leak->bytes.rate;
 }
 
 void causes_init(struct causes *causes, const struct recording *recording, const GPtrArray *leaks)
@@ -203,6 +245,7 @@ void causes_init(struct causes *causes, const struct recording *recording, const
     }
     g_ptr_array_sort(causes->suspects, compare_suspects);
     attach_evidence(causes, recording);
+    join_by_line(causes);
     gather_causes(causes);
     FOR_EACH (struct cause, cause, causes->list) {
         find_chain(causes, cause);

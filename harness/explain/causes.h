@@ -18,10 +18,11 @@ struct link {
 };
 
 struct cause {
-    const struct suspect *main; /* The costliest or, if none has bytes, the outermost. */
-    GPtrArray *suspects;        /* All of them, the costliest first. */
-    GArray *chain;              /* Of struct link, from `main` outwards. */
-    bool is_cycle;              /* The outermost holders only hold each other. */
+    const struct suspect
+        *main;           /* The costliest but for heap or, if none has bytes, the outermost. */
+    GPtrArray *suspects; /* All of them, the costliest first. */
+    GArray *chain;       /* Of struct link, from `main` outwards. */
+    bool is_cycle;       /* The outermost holders only hold each other. */
     double bytes_per_cycle;
 };
 

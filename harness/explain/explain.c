@@ -2,6 +2,8 @@
 #include "explain/explain.h"
 
 #include "explain/findings.h"
+#include "explain/garbage.h"
+#include "explain/regressions.h"
 #include "explain/summaries.h"
 #include "model/cycles.h"
 
@@ -20,14 +22,21 @@ struct result *explain(const struct recording *recording, const struct judgement
                        struct stacks *stacks)
 {
     struct result *result = result_copy(judgement->result);
+    if (result->verdict == VERDICT_LEAK || result->verdict == VERDICT_REGRESSION)
+        stacks_allow_fetching(stacks, recording);
     if (result->verdict == VERDICT_LEAK || result->verdict == VERDICT_PASS)
         findings_add(result, recording, judgement->leaks.list, stacks);
+    garbage_add_notice(result);
     if (result->verdict == VERDICT_LEAK && !judgement->proven)
         add_cache_notice(result);
     if (result->verdict == VERDICT_PASS && judgement->in_doubt)
         result_add_notice(result, "What came and went late in the run is no leak, but could hide a "
                                   "slow one. More cycles would tell.");
-    if (recording->measured->verdict != VERDICT_ERROR && workload->name)
-        summaries_add(result, recording, judgement, baseline, stacks);
+    bool has_regressed = baseline && result->verdict == VERDICT_REGRESSION;
+    if (recording->measured->verdict == VERDICT_ERROR || (workload->is_brief && !has_regressed))
+        return result;
+    g_autoptr(GHashTable) members = summaries_add(result, recording, judgement, stacks);
+    if (has_regressed)
+        regressions_add(result, recording, members, baseline, stacks);
     return result;
 }

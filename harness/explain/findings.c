@@ -3,6 +3,7 @@
 
 #include "explain/hints.h"
 #include "explain/picture.h"
+#include "explain/remainder.h"
 #include "model/each.h"
 #include "model/units.h"
 #include "naming/objects.h"
@@ -26,12 +27,6 @@ static char *name_leak(const struct leak *leak)
     }
     return naming_sizes_vary(leak->groups) ? g_strdup_printf("%s of various sizes", info->plural)
                                            : naming_group(leak->groups->pdata[0]);
-}
-
-static bool has_leaked(const struct result *result, enum metric_id id)
-{
-    const struct metric_result *metric = result_metric(result, id);
-    return metric && metric->verdict == VERDICT_LEAK;
 }
 
 static void add_holders(struct finding *finding, const struct cause *cause, struct stacks *stacks)
@@ -66,10 +61,14 @@ static void add_companions(struct finding *finding, const struct cause *cause)
 {
     /* Objects of one name are summed over their sites. */
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    double rates[MAX_ALSO] = {0}, others = 0;
+    double rates[MAX_ALSO] = {0}, others = 0, heap = 0;
     FOR_EACH (struct suspect, suspect, cause->suspects) {
         if (is_in_chain(cause, suspect))
             continue;
+        if (suspect->leak->kind == KIND_HEAP) {
+            heap += suspect->leak->bytes.rate;
+            continue;
+        }
         g_autofree char *name = name_leak(suspect->leak);
         guint index = names->len;
         if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index) && index < MAX_ALSO)
@@ -83,12 +82,19 @@ static void add_companions(struct finding *finding, const struct cause *cause)
                             ? g_strdup_printf("%s x %s per cycle", rate, (char *)names->pdata[i])
                             : g_strdup_printf("%s other objects per cycle", rate));
     }
+    g_autofree char *bytes = units_format_bytes(heap);
+    if (heap > 0)
+        g_ptr_array_add(finding->also,
+                        cause->main->leak->kind == KIND_HEAP
+                            ? g_strdup_printf("blocks of other sizes, which are %s of that", bytes)
+                            : g_strdup_printf("%s of heap per cycle", bytes));
 }
 
 static bool same_own_frame(const struct group *one, const struct group *other)
 {
-    const struct site_frame *a = stacks_own_frame(one->site), *b = stacks_own_frame(other->site);
-    return a && b && a->file == b->file && a->position == b->position;
+    const struct site_frame *a = owner_first_frame(one->site), *b = owner_first_frame(other->site);
+    return a && b && a->file == b->file && a->position == b->position &&
+           one->script == other->script;
 }
 
 /* The first cycles often reach the same line by another way, and so lie in groups of their own. */
@@ -122,7 +128,7 @@ static void add_finding(struct result *result, const struct recording *recording
     struct growth growth = whole_story(recording, leak);
     finding->since_cycle = growth.since;
     finding->decided_by = growth_describe(&growth);
-    stacks_fill(stacks, suspect_group(cause->main), finding->stack);
+    stacks_fill_finding(stacks, suspect_group(cause->main), finding);
     add_holders(finding, cause, stacks);
     add_companions(finding, cause);
     finding->hint = hint_for(cause, recording, stacks);
@@ -140,20 +146,12 @@ static bool belongs_to_objects(const struct result *result, const struct causes 
             continue;
         if (heap->bytes_per_cycle < WRAPPER_BYTES || same_own_frame(suspect_group(suspect), group))
             return true;
-        const struct site_frame *frame = stacks_own_frame(group->site);
+        const struct site_frame *frame = owner_first_frame(group->site);
         g_autofree char *function = frame ? symbols_function(stacks->symbols, frame) : NULL;
-        if (!function)
+        if (!function && !group_script(group))
             return true;
     }
     return false;
-}
-
-static void add_bare_notice(struct result *result)
-{
-    if (result->findings->len == 0 && has_leaked(result, METRIC_RSS_BYTES))
-        result_add_notice(result,
-                          "RSS grows, but no GL object, heap block or mapping accounts for it. "
-                          "Look at a script engine's or allocator's own pools, and at the driver.");
 }
 
 static bool deserves_finding(const struct result *result, const struct causes *causes,
@@ -182,10 +180,15 @@ void findings_add(struct result *result, const struct recording *recording, cons
 {
     struct causes causes;
     causes_init(&causes, recording, leaks);
-    FOR_EACH (struct cause, cause, causes.list)
-        if (result->findings->len < MAX_FINDINGS &&
-            deserves_finding(result, &causes, cause, stacks))
-            add_finding(result, recording, cause, stacks);
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct cause, cause, causes.list) {
+        if (result->findings->len == MAX_FINDINGS ||
+            !deserves_finding(result, &causes, cause, stacks))
+            continue;
+        add_finding(result, recording, cause, stacks);
+        FOR_EACH (struct suspect, suspect, cause->suspects)
+            g_hash_table_add(shown, (void *)suspect->leak);
+    }
     causes_finish(&causes);
-    add_bare_notice(result);
+    remainder_add_notices(result, leaks, shown);
 }

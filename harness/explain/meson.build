@@ -2,8 +2,11 @@ explain_lib = static_library('explain',
   'causes.c',
   'explain.c',
   'findings.c',
+  'garbage.c',
   'hints.c',
   'picture.c',
+  'regressions.c',
+  'remainder.c',
   'summaries.c',
   dependencies: [judge_dep, png_dep])
 explain_dep = declare_dependency(link_with: explain_lib, dependencies: judge_dep)

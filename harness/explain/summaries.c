@@ -1,41 +1,50 @@
 /* summaries.c: see summaries.h. */
 #include "explain/summaries.h"
 
-#include "explain/picture.h"
+#include "model/changes.h"
 #include "model/cycles.h"
 #include "model/each.h"
 #include "naming/objects.h"
 
-enum { MAX_LABELS_PER_FUNCTION = 200, MAX_FINDINGS = 20 };
+#include <string.h>
 
-struct entry {
-    struct group_summary *summary; /* The result's. */
-    const struct group *largest_settled, *largest_peak;
-    struct group_change largest;
-    int labels; /* On the entry without a label. */
+enum {
+    MAX_VARIANTS_PER_FUNCTION = 200,
+    MAX_HASHES = 16,
+    NAMED_CALLERS = 3,
+    INVENTORY_ROWS = 20,
 };
 
-static int compare_summaries(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+struct catalogue {
+    struct stacks *stacks;
+    GPtrArray *list;
+    GTree *entries;       /* Of the list's summaries. */
+    GHashTable *members;  /* Summary -> its groups. */
+    GHashTable *variants; /* Function -> how many entries it has. */
+};
+
+static int compare_summaries(const void *a, const void *b)
 {
     return group_summary_compare(a, b);
 }
 
-static struct entry *obtain(GTree *entries, const struct group_summary *key)
+static struct catalogue start_catalogue(struct stacks *stacks, GPtrArray *list)
 {
-    struct entry *entry = g_tree_lookup(entries, key);
-    if (!entry) {
-        entry = g_new0(struct entry, 1);
-        entry->summary = g_new0(struct group_summary, 1);
-        entry->summary->metric = g_strdup(key->metric);
-        entry->summary->function = g_strdup(key->function);
-        entry->summary->label = g_strdup(key->label);
-        g_tree_insert(entries, entry->summary, entry);
-    }
-    return entry;
+    return (struct catalogue){
+        stacks, list, g_tree_new(compare_summaries),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
-/* The lowest that the group stands after warm-up. */
-static struct group_change settled(const struct recording *recording, const struct group *group)
+/* Returns its members. */
+static GHashTable *finish_catalogue(struct catalogue *catalogue)
+{
+    g_tree_unref(catalogue->entries);
+    g_hash_table_unref(catalogue->variants);
+    return catalogue->members;
+}
+
+struct group_change summaries_settled(const struct recording *recording, const struct group *group)
 {
     int first = cycles_of_warm_up(recording->usable_cycles) - 1;
     struct group_change lowest = group_as_of(group, first);
@@ -49,126 +58,147 @@ static struct group_change settled(const struct recording *recording, const stru
     return lowest;
 }
 
-static void add_group(GTree *entries, const struct recording *recording, const struct group *group,
-                      struct stacks *stacks)
+/* A script's frames, where there are any, say more than the engine's. */
+static guint first_telling_frame(const GPtrArray *stack)
 {
-    struct group_change level = settled(recording, group);
-    if (!level.count && !group->peak_bytes)
-        return;
-    g_autofree char *function = stacks_function(stacks, group);
-    struct group_summary key = {.metric = (char *)metric_infos[kind_metric(group->kind)].name,
-                                .function = function};
-    struct entry *entry = obtain(entries, &key);
-    /* Numbered labels would make the baseline as long as the run. */
-    key.label = (char *)group->label;
-    if (key.label && (g_tree_lookup(entries, &key) || entry->labels++ < MAX_LABELS_PER_FUNCTION))
-        entry = obtain(entries, &key);
+    for (guint i = 0; i < stack->len; i++)
+        if (!((const struct frame *)stack->pdata[i])->module)
+            return i;
+    return 0;
+}
 
-    entry->summary->count += level.count;
-    entry->summary->bytes += level.bytes;
-    entry->summary->peak_bytes += group->peak_bytes;
-    if (level.bytes > entry->largest.bytes ||
-        (level.bytes == entry->largest.bytes && level.count >= entry->largest.count)) {
-        entry->largest = level;
-        entry->largest_settled = group;
+static char *name_callers(const GPtrArray *stack)
+{
+    GString *text = g_string_new("");
+    const char *previous = NULL;
+    for (guint i = first_telling_frame(stack), named = 0; i < stack->len && named < NAMED_CALLERS;
+         i++) {
+        const char *name = ((const struct frame *)stack->pdata[i])->function;
+        if (name && g_strcmp0(name, previous) != 0)
+            g_string_append_printf(text, "%s%s", named++ ? " < " : "", previous = name);
     }
-    if (!entry->largest_peak || group->peak_bytes > entry->largest_peak->peak_bytes)
-        entry->largest_peak = group;
+    return g_string_free(text, text->len == 0);
 }
 
-static bool has_regressed(const struct result *result, enum metric_id id)
+char *summaries_hash_lines(const GPtrArray *own_stack)
 {
-    const struct metric_result *metric = result_metric(result, id);
-    return metric && metric->verdict == VERDICT_REGRESSION;
+    g_autoptr(GString) text = g_string_new("");
+    guint first = first_telling_frame(own_stack);
+    for (guint i = first; i < MIN(own_stack->len, first + NAMED_CALLERS); i++) {
+        const struct frame *frame = own_stack->pdata[i];
+        g_auto(GStrv) lines = g_strsplit(frame->source ? frame->source : "", "\n", -1);
+        if (frame->source)
+            g_string_append(text, g_strstrip(lines[frame->line - frame->source_line]));
+    }
+    return text->len ? g_strdup_printf("%08x", g_str_hash(text->str)) : NULL;
 }
 
-struct increase {
-    const struct group *group;
-    int64_t count, bytes;
-    bool at_peak, is_new;
-};
-
-static struct increase measure_increase(const struct entry *entry,
-                                        const struct group_summary *stored)
+static void add_hash(struct group_summary *summary, const GPtrArray *stack, guint members)
 {
-    const struct group_summary *now = entry->summary,
-                               *before = stored ? stored : &(struct group_summary){0};
-    struct increase increase = {entry->largest_settled, now->count - before->count,
-                                now->bytes - before->bytes, .is_new = !stored};
-    if (increase.count <= 0 && increase.bytes <= 0)
-        increase = (struct increase){entry->largest_peak, 0, now->peak_bytes - before->peak_bytes,
-                                     true, !stored};
-    return increase;
+    g_autofree char *hash = members <= MAX_HASHES ? summaries_hash_lines(stack) : NULL;
+    if (!hash || (summary->lines && strstr(summary->lines, hash)))
+        return;
+    g_autofree char *before = summary->lines;
+    summary->lines = before ? g_strconcat(before, " ", hash, NULL) : g_strdup(hash);
+}
+
+static struct group_summary *obtain(struct catalogue *catalogue, struct group_summary key)
+{
+    struct group_summary *summary = g_tree_lookup(catalogue->entries, &key);
+    if (summary)
+        return summary;
+    /* Numbered labels and streamed sizes would make the baseline as long as the run. */
+    g_autofree char *function = g_strconcat(key.metric, key.function, key.from, NULL);
+    int variants = GPOINTER_TO_INT(g_hash_table_lookup(catalogue->variants, function));
+    if (variants >= MAX_VARIANTS_PER_FUNCTION && (key.label || key.what))
+        return obtain(catalogue,
+                      (struct group_summary){key.metric, key.function, .from = key.from});
+    g_hash_table_insert(catalogue->variants, g_steal_pointer(&function),
+                        GINT_TO_POINTER(variants + 1));
+    summary = group_summaries_add(catalogue->list, &key);
+    g_tree_insert(catalogue->entries, summary, summary);
+    g_hash_table_insert(catalogue->members, summary, g_ptr_array_new());
+    return summary;
+}
+
+/* Small heap blocks have a whole stack only if their caller happened to grow, and a descriptor's
+ * label differs from machine to machine. */
+static void add_group(struct catalogue *catalogue, const struct group *group,
+                      struct group_change level, int64_t peak_bytes)
+{
+    bool is_small = group->kind == KIND_HEAP && level.bytes < level.count * HEAP_LARGE_BYTES;
+    g_autoptr(GPtrArray) stack = stacks_own(catalogue->stacks, group);
+    g_autofree char *function = stacks_function(
+        catalogue->stacks, &(struct group){.site = is_small ? group->caller : group->site});
+    g_autofree char *from = is_small ? NULL : name_callers(stack);
+    g_autofree char *what = naming_group(group);
+    g_autofree char *place = stack_place(stack);
+    struct group_summary *summary = obtain(
+        catalogue,
+        (struct group_summary){.metric = (char *)metric_infos[kind_metric(group->kind)].name,
+                               .function = function,
+                               .from = from,
+                               .label = kind_is_gpu(group->kind) ? (char *)group->label : NULL,
+                               .what = what,
+                               .place = place});
+    summary->count += level.count;
+    summary->bytes += level.bytes;
+    summary->peak_bytes += peak_bytes;
+    GPtrArray *members = g_hash_table_lookup(catalogue->members, summary);
+    g_ptr_array_add(members, (void *)group);
+    add_hash(summary, stack, members->len);
+}
+
+/* Naming thousands of small heap sites would take longer than the run. */
+static bool is_worth_naming(const struct group *group, struct group_change level)
+{
+    const struct kind_info *info = &kind_infos[group->kind];
+    if (info->family == FAMILY_PROCESS)
+        return info->count_metric ? level.count > 0 : level.bytes >= CHANGE_LEAST_BYTES;
+    return info->family == FAMILY_GPU && (level.count > 0 || group->peak_bytes > 0);
 }
 
 static int largest_first(const void *first, const void *second)
 {
-    const struct increase *a = first, *b = second;
-    if (a->bytes != b->bytes)
-        return a->bytes < b->bytes ? 1 : -1;
-    return (a->count < b->count) - (a->count > b->count);
+    const struct group_summary *a = *(struct group_summary *const *)first,
+                               *b = *(struct group_summary *const *)second;
+    return a->bytes != b->bytes ? (a->bytes < b->bytes ? 1 : -1) : group_summary_compare(a, b);
 }
 
-static void add_finding(struct result *result, const struct recording *recording,
-                        const struct increase *increase, struct stacks *stacks)
+static int compare_listed(const void *a, const void *b)
 {
-    struct finding *finding = result_add_finding(result);
-    finding->verdict = VERDICT_REGRESSION;
-    finding->metric = g_strdup(metric_infos[kind_metric(increase->group->kind)].name);
-    finding->what = naming_group(increase->group);
-    finding->label = g_strdup(increase->group->label);
-    finding->count_change = increase->count;
-    finding->bytes_change = increase->bytes;
-    stacks_fill(stacks, increase->group, finding->stack);
-    finding->picture = picture_of_group(recording, increase->group);
-    finding->hint =
-        g_strdup_printf("%s%s",
-                        increase->is_new ? "the baseline has none from this function and label"
-                                         : "this group is larger than in the baseline",
-                        increase->at_peak ? "; it is freed again, but raises the peak" : "");
+    return group_summary_compare(*(struct group_summary *const *)a,
+                                 *(struct group_summary *const *)b);
 }
 
-static void add_regressions(struct result *result, const struct recording *recording,
-                            GTree *entries, const struct baseline *baseline, struct stacks *stacks)
+static void add_inventory(struct result *result, const struct recording *recording,
+                          struct stacks *stacks)
 {
-    g_autoptr(GTree) stored = g_tree_new_with_data(compare_summaries, NULL);
-    FOR_EACH (struct group_summary, summary, baseline->groups)
-        g_tree_insert(stored, summary, summary);
-
-    g_autoptr(GArray) increases = g_array_new(FALSE, FALSE, sizeof(struct increase));
-    for (GTreeNode *at = g_tree_node_first(entries); at; at = g_tree_node_next(at)) {
-        const struct entry *entry = g_tree_node_value(at);
-        struct increase increase = measure_increase(entry, g_tree_lookup(stored, entry->summary));
-        if (!increase.group)
-            continue;
-        const struct kind_info *info = &kind_infos[increase.group->kind];
-        if ((increase.count > 0 && has_regressed(result, info->count_metric)) ||
-            (increase.bytes > 0 && (has_regressed(result, info->count_metric) ||
-                                    has_regressed(result, info->bytes_metric) ||
-                                    has_regressed(result, METRIC_GPU_BYTES))))
-            g_array_append_val(increases, increase);
+    struct catalogue catalogue = start_catalogue(stacks, result->inventory);
+    FOR_EACH (struct group, group, recording->groups) {
+        struct group_change level = group_as_of(group, recording->usable_cycles - 1);
+        if (level.bytes > 0 && is_worth_naming(group, level))
+            add_group(&catalogue, group, level, 0);
     }
-    g_array_sort(increases, largest_first);
-    for (guint i = 0; i < MIN(increases->len, MAX_FINDINGS); i++)
-        add_finding(result, recording, &g_array_index(increases, struct increase, i), stacks);
+    g_hash_table_unref(finish_catalogue(&catalogue));
+    g_ptr_array_sort(result->inventory, largest_first);
+    g_ptr_array_set_size(result->inventory, MIN((int)result->inventory->len, INVENTORY_ROWS));
+    FOR_EACH (struct group_summary, summary, result->inventory)
+        g_clear_pointer(&summary->lines, g_free);
 }
 
-void summaries_add(struct result *result, const struct recording *recording,
-                   const struct judgement *judgement, const struct baseline *baseline,
-                   struct stacks *stacks)
+GHashTable *summaries_add(struct result *result, const struct recording *recording,
+                          const struct judgement *judgement, struct stacks *stacks)
 {
-    /* How large a leak has grown depends on the length of the run. */
-    g_autoptr(GTree) entries = g_tree_new_full(compare_summaries, NULL, NULL, g_free);
-    FOR_EACH (struct group, group, recording->groups)
-        if (kind_is_gpu(group->kind) && !g_hash_table_contains(judgement->ignored, group) &&
+    add_inventory(result, recording, stacks);
+    struct catalogue catalogue = start_catalogue(stacks, result->groups);
+    FOR_EACH (struct group, group, recording->groups) {
+        struct group_change level = summaries_settled(recording, group);
+        /* How large a leak has grown depends on the length of the run. */
+        if (is_worth_naming(group, level) && !g_hash_table_contains(judgement->ignored, group) &&
             !g_hash_table_contains(judgement->leaks.by_group, group))
-            add_group(entries, recording, group, stacks);
-    if (baseline && result->verdict == VERDICT_REGRESSION)
-        add_regressions(result, recording, entries, baseline, stacks);
-
-    g_autoptr(GPtrArray) empty = group_summaries_create();
-    for (GTreeNode *at = g_tree_node_first(entries); at; at = g_tree_node_next(at)) {
-        struct group_summary *summary = g_tree_node_key(at);
-        g_ptr_array_add(summary->count || summary->peak_bytes ? result->groups : empty, summary);
+            add_group(&catalogue, group, level, group->peak_bytes);
     }
+    g_ptr_array_sort(result->groups, compare_listed);
+    return finish_catalogue(&catalogue);
 }

@@ -1,10 +1,14 @@
-/* summaries.h: the groups as a baseline keeps them, and how they differ from it. */
+/* summaries.h: the groups as a baseline keeps them, and the largest that are alive. */
 #pragma once
 
 #include "judge/judge.h"
 
-/* Fills in the result's groups. After a regression, adds a finding for each that is new or larger
- * than in `baseline`, which may be NULL. */
-void summaries_add(struct result *result, const struct recording *recording,
-                   const struct judgement *judgement, const struct baseline *baseline,
-                   struct stacks *stacks);
+/* Fills in the result's groups and inventory. Returns a table from each of those groups to an array
+ * of the recording's that it sums, which the caller owns. */
+GHashTable *summaries_add(struct result *result, const struct recording *recording,
+                          const struct judgement *judgement, struct stacks *stacks);
+
+/* The lowest that the group stands after warm-up. */
+struct group_change summaries_settled(const struct recording *recording, const struct group *group);
+/* The group's part of a summary's `lines`, or NULL. The caller frees it. */
+char *summaries_hash_lines(const GPtrArray *own_stack);

@@ -22,18 +22,20 @@ const struct field baseline_metric_fields[] = {
 const struct field group_summary_fields[] = {
     {FIELD(group_summary, metric, FIELD_STRING), .flags = FIELD_REQUIRED},
     {FIELD(group_summary, function, FIELD_STRING), .flags = FIELD_REQUIRED},
+    {FIELD(group_summary, from, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(group_summary, what, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(group_summary, label, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(group_summary, count, FIELD_INT64), .flags = FIELD_REQUIRED},
     {FIELD(group_summary, bytes, FIELD_INT64), .flags = FIELD_SPARSE},
     {FIELD(group_summary, peak_bytes, FIELD_INT64), .flags = FIELD_SPARSE},
+    {FIELD(group_summary, lines, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(group_summary, place, FIELD_STRING), .flags = FIELD_SPARSE},
     {0},
 };
 
 void *group_summary_add(void *owner G_GNUC_UNUSED, GPtrArray *groups)
 {
-    struct group_summary *group = g_new0(struct group_summary, 1);
-    g_ptr_array_add(groups, group);
-    return group;
+    return group_summaries_add(groups, &(struct group_summary){0});
 }
 
 #define RATE(name, member)                                                              \

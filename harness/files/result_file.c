@@ -30,6 +30,7 @@ const struct field frame_fields[] = {
     {FIELD(frame, offset, FIELD_INT64), .flags = FIELD_SPARSE},
     {FIELD(frame, source, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(frame, source_line, FIELD_INT), .flags = FIELD_SPARSE},
+    {FIELD(frame, library, FIELD_BOOL), .flags = FIELD_SPARSE},
     {0},
 };
 
@@ -52,9 +53,13 @@ static const struct field finding_fields[] = {
     {FIELD(finding, decided_by, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(finding, count_change, FIELD_INT64)},
     {FIELD(finding, bytes_change, FIELD_INT64)},
+    {FIELD(finding, change, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(finding, what, FIELD_STRING), .flags = FIELD_REQUIRED},
     {FIELD(finding, label, FIELD_STRING)},
     {FIELD(finding, stack, FIELD_LIST), .members = frame_fields, .add = frame_add},
+    {FIELD(finding, inner, FIELD_LIST), .flags = FIELD_SPARSE, .members = frame_fields,
+     .add = frame_add},
+    {FIELD(finding, no_script, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(finding, held_by, FIELD_LIST), .members = holder_fields, .add = add_holder},
     {FIELD(finding, also, FIELD_STRINGS)},
     {FIELD(finding, hint, FIELD_STRING)},
@@ -147,6 +152,9 @@ static const struct field fault_fields[] = {
 static const struct field tail_fields[] = {
     {FIELD(result, findings, FIELD_LIST), .members = finding_fields, .add = add_finding},
     {FIELD(result, groups, FIELD_LIST), .members = group_summary_fields, .add = group_summary_add},
+    {FIELD(result, inventory, FIELD_LIST), .flags = FIELD_SPARSE, .members = group_summary_fields,
+     .add = group_summary_add},
+    {FIELD(result, changes, FIELD_STRINGS), .flags = FIELD_SPARSE},
     {FIELD(result, causes, FIELD_LIST), .flags = FIELD_SPARSE, .members = leak_cause_fields,
      .add = leak_cause_add},
     {FIELD(result, ignored, FIELD_STRINGS)},

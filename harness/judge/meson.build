@@ -11,5 +11,6 @@ judge_lib = static_library('judge',
   'terms.c',
   'tolerance.c',
   'update.c',
+  'update_groups.c',
   dependencies: naming_dep)
 judge_dep = declare_dependency(link_with: judge_lib, dependencies: naming_dep)

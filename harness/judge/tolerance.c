@@ -135,7 +135,9 @@ struct comparison tolerance_compare(const struct metric_result *metric,
     /* Once an accepted leak is fixed, a cycle still needs what it used to leave. */
     if (stored->accepted && metric->per_cycle < stored->growth / 2)
         peak_spread = fmax(peak_spread, (double)stored->spread + stored->growth + 0.5);
-    if (metric->info->flags & METRIC_NO_PEAK)
+    /* The heap is read only at marks, where another thread may be in the middle of anything. */
+    if (metric->info->flags & METRIC_NO_PEAK ||
+        (circumstances.threaded && metric->info->source == SOURCE_PROCESS))
         peak_spread = INFINITY;
     double on_level = tolerance_of(metric, stored->level, rule->level_share,
                                    fmax(rule->least, spread) + doubt, circumstances);

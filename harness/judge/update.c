@@ -4,6 +4,7 @@
 #include "judge/accepted.h"
 #include "judge/coverage.h"
 #include "judge/tolerance.h"
+#include "judge/update_groups.h"
 #include "model/each.h"
 #include "model/metric.h"
 #include "model/units.h"
@@ -14,8 +15,7 @@ enum { SHOWN_FUNCTIONS = 3 };
 
 char *update_refusal(const struct result *result, bool accept_growth)
 {
-    bool sound = result->fault == FAULT_NO_BASELINE || result->fault == FAULT_STALE_BASELINE;
-    if (result->verdict == VERDICT_ERROR && !sound)
+    if (!result_was_measured(result))
         return g_strdup("the run could not be judged");
     if (!result->baseline_path)
         return g_strdup("a run with --param, or of a command without --name, has no baseline");
@@ -148,45 +148,6 @@ static void drop_unmeasured(GTree *metrics, const struct result *result, GPtrArr
     }
 }
 
-static GHashTable *list_sites(const GPtrArray *groups)
-{
-    GHashTable *sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (struct group_summary, group, groups)
-        g_hash_table_add(sites, g_strconcat(group->metric, " ", group->function, NULL));
-    return sites;
-}
-
-/* Whether code was renamed or moved: one site went, and another came. */
-static bool sites_moved(const GPtrArray *before, const GPtrArray *after)
-{
-    g_autoptr(GHashTable) old_sites = list_sites(before);
-    g_autoptr(GHashTable) new_sites = list_sites(after);
-    g_autoptr(GList) names = g_hash_table_get_keys(old_sites);
-    bool went = false;
-    for (const GList *at = names; at; at = at->next)
-        went |= !g_hash_table_remove(new_sites, at->data);
-    return went && g_hash_table_size(new_sites) > 0;
-}
-
-static int compare_groups(const void *a, const void *b)
-{
-    return group_summary_compare(*(struct group_summary *const *)a,
-                                 *(struct group_summary *const *)b);
-}
-
-static void replace_groups(struct baseline *baseline, const struct result *result)
-{
-    g_ptr_array_set_size(baseline->groups, 0);
-    FOR_EACH (struct group_summary, group, result->groups) {
-        struct group_summary *copy = g_memdup2(group, sizeof(*group));
-        copy->metric = g_strdup(group->metric);
-        copy->function = g_strdup(group->function);
-        copy->label = g_strdup(group->label);
-        g_ptr_array_add(baseline->groups, copy);
-    }
-    g_ptr_array_sort(baseline->groups, compare_groups);
-}
-
 static char *describe_cause(const char *verb, const struct leak_cause *cause)
 {
     g_autofree char *rate = cause->bytes.per_cycle > 0
@@ -247,11 +208,13 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
         g_tree_insert(baseline->environments, g_strdup(result->environment),
                       baseline_create_metrics());
 
-    bool gl_changed = false;
+    struct renewal renewal = {0};
     FOR_EACH (struct metric_result, metric, result->metrics) {
         GTree *metrics = baseline_metrics_for(baseline, metric->name, result->environment);
-        if (metrics && !metric->unmeasured && record_metric(metrics, metric, result, changes))
-            gl_changed |= metric->info->source == SOURCE_GPU;
+        if (metrics && !metric->unmeasured && record_metric(metrics, metric, result, changes)) {
+            renewal.gpu |= metric->info->source == SOURCE_GPU;
+            renewal.process |= metric->info->source == SOURCE_PROCESS;
+        }
     }
     drop_unmeasured(baseline->metrics, result, changes);
     if (result->environment)
@@ -269,10 +232,6 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
         g_ptr_array_add(changes, g_strdup("cycles create GL objects: no -> yes"));
     baseline->cycles_create_objects |= creates;
 
-    bool moved = !gl_changed && sites_moved(baseline->groups, result->groups);
-    if (moved)
-        g_ptr_array_add(changes, g_strdup("groups: allocated in other functions"));
-    if (gl_changed || moved)
-        replace_groups(baseline, result);
+    update_groups(baseline, result, renewal, changes);
     return changes;
 }

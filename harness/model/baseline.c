@@ -15,27 +15,6 @@ static int compare_metrics(const void *a, const void *b, void *unused G_GNUC_UNU
     return metric_compare_names(a, b);
 }
 
-static void destroy_summary(void *data)
-{
-    struct group_summary *summary = data;
-    g_free(summary->metric);
-    g_free(summary->function);
-    g_free(summary->label);
-    g_free(summary);
-}
-
-int group_summary_compare(const struct group_summary *a, const struct group_summary *b)
-{
-    int order = g_strcmp0(a->metric, b->metric);
-    order = order ? order : g_strcmp0(a->function, b->function);
-    return order ? order : g_strcmp0(a->label, b->label);
-}
-
-GPtrArray *group_summaries_create(void)
-{
-    return g_ptr_array_new_with_free_func(destroy_summary);
-}
-
 static void destroy_cause(void *data)
 {
     struct leak_cause *cause = data;

@@ -1,9 +1,7 @@
 /* baseline.h: the stored figures that a run is compared with. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "model/summary.h"
 
 /* Level and peak are net of the growth: at the end of cycle N, expect level + growth * (N - 1). */
 struct baseline_metric {
@@ -14,16 +12,6 @@ struct baseline_metric {
     bool accepted;  /* The growth is a known leak, recorded with --accept-growth. */
     double margin;  /* By how much an irregular series may misstate its growth; 0 if regular. */
     int processors; /* For `threads`, whose level depends on how many there were. Otherwise 0. */
-};
-
-/* GL objects that share what survives a rebuild: their kind, function and label. */
-struct group_summary {
-    char *metric;   /* The count that they belong to, such as "textures". */
-    char *function; /* The program's own innermost function, or else its module. */
-    char *label;    /* NULL: none. */
-    int64_t count;  /* Settled. */
-    int64_t bytes;
-    int64_t peak_bytes;
 };
 
 struct cause_rate {
@@ -83,7 +71,3 @@ struct baseline_entry baseline_find_nearest(const struct baseline *baseline, con
 GPtrArray *leak_causes_create(void);
 /* Appends a copy of `original` or, for NULL, an empty one. */
 struct leak_cause *leak_causes_add(GPtrArray *causes, const struct leak_cause *original);
-
-int group_summary_compare(const struct group_summary *a, const struct group_summary *b);
-/* An empty array that owns its struct group_summary elements. */
-GPtrArray *group_summaries_create(void);

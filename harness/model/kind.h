@@ -68,6 +68,9 @@ bool kind_from_noun(const char *noun, enum kind *kind);
 /* As the line of a script's only frame: its function says why there is no stack. */
 enum { FRAME_EXCUSE = 0x7FFFFFFF };
 
+/* One such heap block is enough for a regression, so it always gets its whole stack. */
+enum { HEAP_LARGE_BYTES = 64 << 10 };
+
 enum group_flag {
     GROUP_DELETED = 1 << 0, /* But still held. */
     GROUP_MIPMAPPED = 1 << 1,

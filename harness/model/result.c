@@ -42,10 +42,13 @@ static void destroy_finding(void *data)
     g_free(finding->metric);
     g_free(finding->what);
     g_free(finding->label);
+    g_ptr_array_unref(finding->inner);
     g_ptr_array_unref(finding->stack);
+    g_free(finding->no_script);
     g_ptr_array_unref(finding->held_by);
     g_ptr_array_unref(finding->also);
     g_free(finding->hint);
+    g_free(finding->change);
     g_free(finding->decided_by);
     g_bytes_unref(finding->picture);
     g_free(finding);
@@ -59,6 +62,8 @@ struct result *result_create(const char *workload)
     result->metrics = g_ptr_array_new_with_free_func(destroy_metric);
     result->findings = g_ptr_array_new_with_free_func(destroy_finding);
     result->groups = group_summaries_create();
+    result->inventory = group_summaries_create();
+    result->changes = g_ptr_array_new_with_free_func(g_free);
     result->causes = leak_causes_create();
     result->ignored = g_ptr_array_new_with_free_func(g_free);
     result->notices = g_ptr_array_new_with_free_func(g_free);
@@ -96,6 +101,8 @@ struct result *result_copy(const struct result *result)
     copy->metrics = g_ptr_array_copy(result->metrics, copy_metric, NULL);
     copy->findings = g_ptr_array_new_with_free_func(destroy_finding);
     copy->groups = group_summaries_create();
+    copy->inventory = group_summaries_create();
+    copy->changes = g_ptr_array_new_with_free_func(g_free);
     copy->causes = leak_causes_create();
     FOR_EACH (struct leak_cause, cause, result->causes)
         leak_causes_add(copy->causes, cause);
@@ -122,6 +129,8 @@ void result_destroy(struct result *result)
     g_ptr_array_unref(result->metrics);
     g_ptr_array_unref(result->findings);
     g_ptr_array_unref(result->groups);
+    g_ptr_array_unref(result->inventory);
+    g_ptr_array_unref(result->changes);
     g_ptr_array_unref(result->causes);
     g_ptr_array_unref(result->ignored);
     g_ptr_array_unref(result->notices);
@@ -197,6 +206,7 @@ struct metric_result *result_add_metric(struct result *result, const char *name)
 struct finding *result_add_finding(struct result *result)
 {
     struct finding *finding = g_new0(struct finding, 1);
+    finding->inner = stack_create();
     finding->stack = stack_create();
     finding->held_by = g_ptr_array_new_with_free_func(destroy_holder);
     finding->also = g_ptr_array_new_with_free_func(g_free);
@@ -242,11 +252,11 @@ const struct frame *stack_blamed_frame(const GPtrArray *stack)
     FOR_EACH (struct frame, frame, stack) {
         if (!frame->file || frame->line <= 0)
             continue;
-        if (!frame->module)
+        if (!frame->module && !frame->library)
             return frame;
-        if (!own && !g_path_is_absolute(frame->file))
+        if (!own && !frame->library && !g_path_is_absolute(frame->file))
             own = frame;
-        if (!foreign)
+        if (!foreign || (foreign->library && !frame->library))
             foreign = frame;
     }
     return own ? own : foreign;

@@ -56,6 +56,7 @@ struct frame {
     uint64_t offset;
     char *source;    /* A few lines around `line`, or NULL. */
     int source_line; /* The number of the first of them. */
+    bool library;    /* It is not the user's own code, but a library's or an interpreter's. */
 };
 
 struct holder {
@@ -80,8 +81,12 @@ struct finding {
     char *decided_by;     /* "24 of 24 cycles left one behind, and none was ever freed", or NULL. */
     int64_t count_change; /* For a regression, against the baseline. */
     int64_t bytes_change;
+    char *change; /* "added", "resized from 256x256 RGBA8 texture", or NULL. */
 
+    GPtrArray
+        *inner; /* Of struct frame: those of the libraries that the first of `stack` called. */
     GPtrArray *stack;   /* Of struct frame. */
+    char *no_script;    /* Why it lacks the frames of the program's script, or NULL. */
     GPtrArray *held_by; /* Of struct holder: the outermost, which is the one to fix, first. */
     GPtrArray *also;    /* Of strings: what else leaks with it, as "1 framebuffer per cycle". */
     char *hint;         /* NULL: none. */
@@ -118,14 +123,17 @@ struct result {
     GPtrArray *metrics;  /* Of struct metric_result: every built-in one, then gauges by name. */
     GPtrArray *findings; /* Of struct finding, the costliest first. */
     GPtrArray *groups;   /* Of struct group_summary. */
-    GPtrArray *causes;   /* Of struct leak_cause: those behind leaking or accepted metrics. */
-    GPtrArray *ignored;  /* Of strings: what --ignore left out. */
-    GPtrArray *notices;  /* Of strings: one sentence each. */
-    GArray *timeline;    /* Of struct timeline_point. */
+    GPtrArray
+        *inventory; /* Of struct group_summary: the largest at the last mark, the largest first. */
+    GPtrArray *changes; /* Of strings: after a regression, those that no finding is about. */
+    GPtrArray *causes;  /* Of struct leak_cause: those behind leaking or accepted metrics. */
+    GPtrArray *ignored; /* Of strings: what --ignore left out. */
+    GPtrArray *notices; /* Of strings: one sentence each. */
+    GArray *timeline;   /* Of struct timeline_point. */
 };
 
 struct result *result_create(const char *workload);
-/* All but the findings and groups, which only the last stage adds. */
+/* All but the findings, groups, inventory and changes, which only the last stage adds. */
 struct result *result_copy(const struct result *result);
 void result_destroy(struct result *result);
 /* Sets the verdict to VERDICT_ERROR, with the cause, and the fault to FAULT_RUN. */
@@ -145,6 +153,13 @@ static inline bool metric_is_judged(const struct metric_result *metric)
 /* Sets `has_garbage`, and the terms that go with it. */
 void metric_set_garbage(struct metric_result *metric);
 
+/* Whether its figures are whole, although it may have lacked only a fitting baseline. */
+static inline bool result_was_measured(const struct result *result)
+{
+    return result->verdict != VERDICT_ERROR || result->fault == FAULT_NO_BASELINE ||
+           result->fault == FAULT_STALE_BASELINE;
+}
+
 /* The first metric whose peak is above its budget, or NULL. */
 const struct metric_result *result_over_budget(const struct result *result);
 
@@ -159,7 +174,7 @@ struct frame *stack_add_copy(GPtrArray *stack, const struct frame *frame);
 /* An empty array that owns its struct frame elements. */
 GPtrArray *stack_create(void);
 
-/* The frame that a user would open first: a script's, else the project's own, else any with a
+/* The frame that a user would open first: their script's, else their own code's, else any with a
  * file. NULL if there is none. */
 const struct frame *stack_blamed_frame(const GPtrArray *stack);
 

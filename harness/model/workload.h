@@ -34,6 +34,8 @@ struct workload {
     char *drive;     /* A shell command, or NULL. At most one of these three is set. */
     double timeout_s;
 
+    bool is_brief; /* Only the terminal will show its result, so a pass needs no inventory. */
+
     bool xvfb;
     bool gpu;
     bool no_draw;

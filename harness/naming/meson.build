@@ -1,5 +1,8 @@
 naming_lib = static_library('naming',
+  'debuginfo.c',
   'objects.c',
+  'owners.c',
+  'sources.c',
   'stacks.c',
   'symbols.c',
   dependencies: [model_dep, gl_headers_dep, dependency('libdw'),

@@ -2,18 +2,13 @@
 #include "naming/stacks.h"
 
 #include "model/each.h"
+#include "naming/debuginfo.h"
+#include "naming/sources.h"
 
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    CONTEXT_LINES = 2,
-    FRAMES_WITH_SOURCE = 8,
-    NAMING_FRAMES = 8,
-    MAX_SOURCE_BYTES = 8 << 20,
-    MAX_LINE_BYTES = 240
-};
+enum { FRAMES_WITH_SOURCE = 8, NAMING_FRAMES = 8, FETCHED_LIBRARY_FRAMES = 5 };
 
 void stacks_init(struct stacks *stacks, const struct recording *recording)
 {
@@ -21,106 +16,72 @@ void stacks_init(struct stacks *stacks, const struct recording *recording)
     /* Debug information has real paths, and $PWD may lead through a link. */
     g_autofree char *real = realpath(folder, NULL);
     *stacks = (struct stacks){
-        .symbols = symbols_create(recording->symbols),
+        .symbols = symbols_create(recording->symbols, false),
         .folder = g_build_filename(real ? real : folder, "/", NULL),
-        .sources =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
+        .sources = sources_create(),
     };
+}
+
+void stacks_allow_fetching(struct stacks *stacks, const struct recording *recording)
+{
+    if (debuginfo_has_servers())
+        stacks->fetching = symbols_create(recording->symbols, true);
 }
 
 void stacks_finish(struct stacks *stacks)
 {
     symbols_destroy(stacks->symbols);
+    symbols_destroy(stacks->fetching);
     g_free(stacks->folder);
     g_hash_table_unref(stacks->sources);
 }
 
-static bool is_system(const char *path)
-{
-    static const char *const folders[] = {"/lib/",     "/lib64/",     "/usr/lib/",    "/usr/lib64/",
-                                          "/usr/bin/", "/usr/games/", "/usr/include/"};
-    for (size_t i = 0; path && i < G_N_ELEMENTS(folders); i++)
-        if (g_str_has_prefix(path, folders[i]))
-            return true;
-    return false;
-}
-
-static bool is_in(const struct site_frame *frame, const char *library)
-{
-    return frame->file && strstr(frame->file, library);
-}
-
-static bool is_runtime(const struct site_frame *frame)
-{
-    return is_in(frame, "/libc.so") || is_in(frame, "/libstdc++.so") ||
-           is_in(frame, "/libplateau-probe.so");
-}
-
-/* Where all of a program is installed in the system, only the C and C++ libraries are not its
- * own. */
-const struct site_frame *stacks_own_frame(const struct site *site)
-{
-    const struct site_frame *fallback = NULL;
-    for (int i = 0; site && i < site->count; i++) {
-        const struct site_frame *frame = &site->frames[i];
-        if (is_runtime(frame))
-            continue;
-        if (!is_system(frame->file))
-            return frame;
-        fallback = fallback ? fallback : frame;
-    }
-    return fallback;
-}
-
 /* Leaves out how the C library came to call main or a thread's function. */
-static const struct site_frame *end_of_own_frames(const struct site *site)
+static const struct site_frame *end_of_frames(const struct site *site)
 {
     int count = site->count;
-    while (count > 1 && is_runtime(&site->frames[count - 1]))
+    while (count > 1 && owner_is_runtime(&site->frames[count - 1]))
         count--;
     return &site->frames[count];
 }
 
-static char **read_lines(struct stacks *stacks, const char *path)
-{
-    void *lines = NULL;
-    if (!g_hash_table_lookup_extended(stacks->sources, path, NULL, &lines)) {
-        GStatBuf status;
-        g_autofree char *text = NULL;
-        if (g_stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-            status.st_size <= MAX_SOURCE_BYTES && g_file_get_contents(path, &text, NULL, NULL))
-            lines = g_strsplit(text, "\n", -1);
-        g_hash_table_insert(stacks->sources, g_strdup(path), lines);
-    }
-    return lines;
-}
+struct filling {
+    struct stacks *stacks;
+    GPtrArray *stack;
+    bool is_own_only; /* Then nothing is fetched either, so that names do not depend on a server. */
+    int with_source[2]; /* How many have been given theirs: the user's frames, and the others. */
+};
 
-static void add_source(struct stacks *stacks, struct frame *frame, const char *path)
+/* `path` is where its source lies. */
+static void add_frame(struct filling *filling, const struct frame *from, const char *path,
+                      bool is_library)
 {
-    char **lines = read_lines(stacks, path);
-    int count = lines ? (int)g_strv_length(lines) : 0;
-    if (frame->line < 1 || frame->line > count)
+    const struct stacks *stacks = filling->stacks;
+    if (is_library && filling->is_own_only)
         return;
-    g_autoptr(GString) text = g_string_new("");
-    frame->source_line = MAX(1, frame->line - CONTEXT_LINES);
-    for (int line = frame->source_line; line <= MIN(count, frame->line + CONTEXT_LINES); line++)
-        g_string_append_printf(text, "%s%.*s", line > frame->source_line ? "\n" : "",
-                               (int)MIN(strcspn(lines[line - 1], "\r"), MAX_LINE_BYTES),
-                               lines[line - 1]);
-    frame->source = g_utf8_make_valid(text->str, -1);
-}
-
-static void add_frame(struct stacks *stacks, GPtrArray *stack, const struct frame *from,
-                      int *sources_left)
-{
-    struct frame *frame = stack_add_copy(stack, from);
+    struct frame *frame = stack_add_copy(filling->stack, from);
+    frame->library = is_library;
     if (!from->file)
         return;
     bool is_below = g_str_has_prefix(from->file, stacks->folder);
     g_free(frame->file);
     frame->file = g_utf8_make_valid(from->file + (is_below ? strlen(stacks->folder) : 0), -1);
-    if (--*sources_left >= 0)
-        add_source(stacks, frame, from->file);
+    if (filling->with_source[is_library]++ < FRAMES_WITH_SOURCE)
+        sources_add(stacks->sources, frame, path);
+}
+
+static void add_script_frames(struct filling *filling, const struct site *script)
+{
+    memset(filling->with_source, 0, sizeof(filling->with_source));
+    for (int i = 0; script && i < script->count; i++) {
+        const struct site_frame *at = &script->frames[i];
+        struct frame frame = {
+            .function = (char *)at->function,
+            .file = (char *)at->file,
+            .line = (int)MIN(at->position, INT_MAX / 2),
+        };
+        add_frame(filling, &frame, at->file, owner_is_script_library(script, at));
+    }
 }
 
 /* What a header inlines, such as std::vector's insides or plateau.h, is not the program's own. */
@@ -130,47 +91,73 @@ static bool is_from_header(const struct frame *frame)
                            g_str_has_suffix(frame->file, "/plateau.h"));
 }
 
-static void add_script_frames(struct stacks *stacks, const struct site *script, GPtrArray *stack)
+/* Under a script, native code is the user's only if its source is at hand. */
+static void add_native_frame(struct filling *filling, const struct site_frame *at, bool has_script,
+                             bool may_fetch)
 {
-    int sources_left = FRAMES_WITH_SOURCE;
-    for (int i = 0; script && i < script->count; i++) {
-        const struct site_frame *at = &script->frames[i];
-        struct frame frame = {
-            .function = (char *)at->function,
-            .file = (char *)at->file,
-            .line = (int)MIN(at->position, INT_MAX / 2),
-        };
-        add_frame(stacks, stack, &frame, &sources_left);
+    struct stacks *stacks = filling->stacks;
+    bool is_library = owner_is_library(at->file);
+    if (is_library && filling->is_own_only)
+        return;
+    bool fetches = may_fetch && stacks->fetching && !filling->is_own_only;
+    struct symbols *symbols = fetches ? stacks->fetching : stacks->symbols;
+    FOR_EACH (struct frame, frame, symbols_resolve(symbols, at)) {
+        if (filling->stack->len == 0 && is_from_header(frame))
+            continue;
+        bool is_at_hand = frame->file && !is_library && sources_exist(stacks->sources, frame->file);
+        g_autofree char *fetched = fetches && frame->file && !is_at_hand && !is_library
+                                       ? symbols_fetch_source(symbols, at, frame->file)
+                                       : NULL;
+        add_frame(filling, frame, fetched ? fetched : frame->file,
+                  is_library || (has_script && !is_at_hand));
     }
 }
 
-static void add_native_frames(struct stacks *stacks, const struct group *group, GPtrArray *stack)
+/* A library's debug information can be gigabytes, so it is fetched only if its frames will show. */
+static void fill(struct filling filling, const struct group *group)
 {
-    int sources_left = FRAMES_WITH_SOURCE;
-    guint start = stack->len;
-    const struct site_frame *own = stacks_own_frame(group->site);
-    for (const struct site_frame *at = own; at && at < end_of_own_frames(group->site); at++) {
-        /* Beyond the program's module lies the interpreter, and the script's frames say more. */
-        if (group->script && at->file != own->file)
-            break;
-        FOR_EACH (struct frame, frame, symbols_resolve(stacks->symbols, at))
-            if (stack->len > start || !is_from_header(frame))
-                add_frame(stacks, stack, frame, &sources_left);
-    }
+    const struct site *script = group_script(group);
+    const struct site_frame *first = owner_first_frame(group->site);
+    bool is_all_libraries = first && !script && owner_is_library(first->file);
+    for (const struct site_frame *at = first; at && at < end_of_frames(group->site); at++)
+        add_native_frame(&filling, at, script,
+                         is_all_libraries ? at - first < FETCHED_LIBRARY_FRAMES
+                                          : !owner_is_library(at->file));
+    add_script_frames(&filling, script);
 }
 
 void stacks_fill(struct stacks *stacks, const struct group *group, GPtrArray *stack)
 {
-    add_native_frames(stacks, group, stack);
-    add_script_frames(stacks, group->script, stack);
+    fill((struct filling){.stacks = stacks, .stack = stack}, group);
 }
 
-char *stacks_place(struct stacks *stacks, const struct group *group)
+void stacks_fill_finding(struct stacks *stacks, const struct group *group, struct finding *finding)
 {
-    g_autoptr(GPtrArray) stack = stack_create();
-    stacks_fill(stacks, group, stack);
+    stacks_fill(stacks, group, finding->stack);
+    finding->no_script = g_strdup(group_excuse(group));
+    struct filling inner = {.stacks = stacks, .stack = finding->inner};
+    const struct site_frame *first = owner_first_frame(group->site);
+    for (int i = 0; first && &group->site->frames[i] < first; i++)
+        if (!owner_is_runtime(&group->site->frames[i]))
+            add_native_frame(&inner, &group->site->frames[i], false, false);
+}
+
+GPtrArray *stacks_own(struct stacks *stacks, const struct group *group)
+{
+    GPtrArray *stack = stack_create();
+    fill((struct filling){stacks, stack, .is_own_only = true}, group);
+    if (stack->len == 0) {
+        struct symbols *fetching = g_steal_pointer(&stacks->fetching);
+        stacks_fill(stacks, group, stack);
+        stacks->fetching = fetching;
+    }
+    return stack;
+}
+
+char *stack_place(const GPtrArray *stack)
+{
     if (stack->len == 0)
-        return g_strdup("unknown place");
+        return NULL;
     const struct frame *frame = stack_blamed_frame(stack);
     if (!frame)
         frame = stack->pdata[0];
@@ -181,9 +168,15 @@ char *stacks_place(struct stacks *stacks, const struct group *group)
     return g_strdup_printf("%s:%d", file, frame->line);
 }
 
+char *stacks_place(struct stacks *stacks, const struct group *group)
+{
+    g_autoptr(GPtrArray) stack = stacks_own(stacks, group);
+    return stack->len ? stack_place(stack) : g_strdup("unknown place");
+}
+
 char *stacks_function(struct stacks *stacks, const struct group *group)
 {
-    const struct site_frame *frame = stacks_own_frame(group->site);
+    const struct site_frame *frame = owner_first_frame(group->site);
     char *function = frame ? symbols_function(stacks->symbols, frame) : NULL;
     return function ? function
                     : g_filename_display_basename(frame && frame->file ? frame->file : "unknown");
@@ -191,8 +184,7 @@ char *stacks_function(struct stacks *stacks, const struct group *group)
 
 GPtrArray *stacks_functions(struct stacks *stacks, const struct group *group)
 {
-    g_autoptr(GPtrArray) stack = stack_create();
-    stacks_fill(stacks, group, stack);
+    g_autoptr(GPtrArray) stack = stacks_own(stacks, group);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     int native = 0, scripted = 0;
     FOR_EACH (struct frame, frame, stack) {
@@ -225,13 +217,14 @@ static bool matches_frame(const GRegex *pattern, const char *function, const cha
 
 bool stacks_match(struct stacks *stacks, const struct group *group, const GRegex *pattern)
 {
-    for (int i = 0; group->script && i < group->script->count; i++) {
-        const struct site_frame *frame = &group->script->frames[i];
+    const struct site *script = group_script(group);
+    for (int i = 0; script && i < script->count; i++) {
+        const struct site_frame *frame = &script->frames[i];
         if (matches_frame(pattern, frame->function, frame->file, (int)frame->position))
             return true;
     }
     const struct site *site = group->site;
-    for (int i = 0; site && &site->frames[i] < end_of_own_frames(site); i++)
+    for (int i = 0; site && &site->frames[i] < end_of_frames(site); i++)
         FOR_EACH (struct frame, frame, symbols_resolve(stacks->symbols, &site->frames[i]))
             if (matches_frame(pattern, frame->function, frame->file, frame->line) ||
                 matches(pattern, frame->module))

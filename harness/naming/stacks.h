@@ -1,25 +1,33 @@
 /* stacks.h: the stacks that findings show. One thread each. */
 #pragma once
 
+#include "naming/owners.h"
 #include "naming/symbols.h"
 
 struct stacks {
     struct symbols *symbols;
-    char *folder;        /* The current one, with a slash at its end. */
-    GHashTable *sources; /* Path -> its lines, or NULL. */
+    struct symbols *fetching; /* The same with the servers' help, or NULL. */
+    char *folder;             /* The current one, with a slash at its end. */
+    GHashTable *sources;      /* Path -> its lines, or NULL. */
 };
 
 void stacks_init(struct stacks *stacks, const struct recording *recording);
+/* From now on, stacks_fill may ask the servers in DEBUGINFOD_URLS. */
+void stacks_allow_fetching(struct stacks *stacks, const struct recording *recording);
 void stacks_finish(struct stacks *stacks);
 
 /* Appends the group's native frames from the program's own code on, then its script's. */
 void stacks_fill(struct stacks *stacks, const struct group *group, GPtrArray *stack);
-/* The program's own innermost frame, or NULL. */
-const struct site_frame *stacks_own_frame(const struct site *site);
+/* Gives the finding that stack, and what goes with it. */
+void stacks_fill_finding(struct stacks *stacks, const struct group *group, struct finding *finding);
 
 /* The caller frees these. */
 
-/* The shortest way to point at where the group was made, such as "level.js:7". */
+/* Only the user's own frames or, if there is none, all. Nothing is fetched for them. */
+GPtrArray *stacks_own(struct stacks *stacks, const struct group *group);
+/* The shortest way to point at a stack, such as "level.js:7". NULL for an empty one. */
+char *stack_place(const GPtrArray *stack);
+/* The same for where the group was made. Never NULL. */
 char *stacks_place(struct stacks *stacks, const struct group *group);
 /* A name for the group's origin that survives a rebuild: a function, or else a module. */
 char *stacks_function(struct stacks *stacks, const struct group *group);

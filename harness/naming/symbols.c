@@ -2,9 +2,9 @@
 #include "naming/symbols.h"
 
 #include "model/each.h"
+#include "naming/debuginfo.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +19,7 @@ struct module {
 struct symbols {
     GHashTable *modules; /* By path. */
     const GPtrArray *saved;
+    bool fetches;
 };
 
 static void destroy_module(void *data)
@@ -31,11 +32,12 @@ static void destroy_module(void *data)
     g_free(module);
 }
 
-struct symbols *symbols_create(const GPtrArray *saved)
+struct symbols *symbols_create(const GPtrArray *saved, bool fetches)
 {
     struct symbols *symbols = g_new(struct symbols, 1);
     symbols->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, destroy_module);
     symbols->saved = saved;
+    symbols->fetches = fetches;
     return symbols;
 }
 
@@ -62,7 +64,6 @@ static void recall_saved(struct module *module, const GPtrArray *saved)
 
 static struct module *open_module(struct symbols *symbols, const char *file)
 {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
     const char *path = file ? file : "unknown";
     struct module *module = g_hash_table_lookup(symbols->modules, path);
     if (module)
@@ -72,7 +73,7 @@ static struct module *open_module(struct symbols *symbols, const char *file)
     module->name = g_filename_display_basename(path);
     module->frames = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     module->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    module->session = dwfl_begin(&callbacks);
+    module->session = dwfl_begin(symbols->fetches ? &debuginfo_anywhere : &debuginfo_on_disk);
     /* The path is the program's word, and opening a FIFO would never return. */
     if (symbols->saved->len == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
         module->handle = dwfl_report_elf(module->session, module->name, path, -1, 0, true);
@@ -212,6 +213,13 @@ const GPtrArray *symbols_resolve(struct symbols *symbols, const struct site_fram
     }
     g_hash_table_insert(module->frames, key, frames);
     return frames;
+}
+
+char *symbols_fetch_source(struct symbols *symbols, const struct site_frame *frame,
+                           const char *file)
+{
+    struct module *module = open_module(symbols, frame->file);
+    return module->handle ? debuginfo_fetch_source(module->handle, file) : NULL;
 }
 
 GPtrArray *symbols_of_recording(struct symbols *symbols, const struct recording *recording)

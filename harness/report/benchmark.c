@@ -11,7 +11,7 @@ enum { BENCHER_MAX_MEASURE_BYTES = 64, CHECKSUM_DIGITS = 8 };
 
 static bool is_charted(const struct metric_result *metric)
 {
-    return select_is_judged(metric) && select_is_used(metric);
+    return metric_is_judged(metric) && select_is_used(metric);
 }
 
 static char *finish_json(cJSON *root)

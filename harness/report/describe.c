@@ -135,6 +135,20 @@ const char *describe_origin(const struct finding *finding)
     return has_storage ? "allocated in" : "created in";
 }
 
+char *describe_inside(const struct finding *finding)
+{
+    const GPtrArray *stack = finding->stack;
+    guint first = select_native_depth(stack), own = first;
+    while (own < stack->len && ((const struct frame *)stack->pdata[own])->library)
+        own++;
+    const char *function = own > first && own < stack->len
+                               ? ((const struct frame *)stack->pdata[first])->function
+                               : NULL;
+    if (!function || own - first == 1)
+        return g_strdup(function);
+    return g_strdup_printf("%s, %u calls deep in libraries", function, own - first);
+}
+
 char *describe_holder(const struct holder *holder)
 {
     GString *out = g_string_new(NULL);

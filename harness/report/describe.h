@@ -21,6 +21,8 @@ char *describe_growth(const struct finding *finding);
 /* "allocated in" or "created in": what the finding's stack shows. Not to be freed. */
 const char *describe_origin(const struct finding *finding);
 /* `3 x Armature "ripple", never disposed`. */
+/* The innermost function of a script's library that the user's line called, or NULL. */
+char *describe_inside(const struct finding *finding);
 char *describe_holder(const struct holder *holder);
 
 /* "texture.c:41", or "game+0x1a2b" without line information. */

@@ -57,7 +57,7 @@ static void append_value(GString *out, const struct metric_result *metric, int64
 
 static void append_level_and_peak(GString *out, const struct metric_result *metric)
 {
-    if (!metric || !select_is_judged(metric)) {
+    if (!metric || !metric_is_judged(metric)) {
         g_string_append(out, " – | – |");
         return;
     }

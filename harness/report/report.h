@@ -19,6 +19,8 @@ char *report_terminal(const struct result *result, bool color);
 char *report_summary(const GPtrArray *results, bool color);
 
 char *report_junit(const GPtrArray *results);
+/* For two results that were measured. */
+char *report_diff(const struct result *before, const struct result *after);
 char *report_markdown(const GPtrArray *results);
 char *report_html(const GPtrArray *results);
 /* Levels and peaks for github-action-benchmark's `customSmallerIsBetter` tool. */

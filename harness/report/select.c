@@ -24,19 +24,14 @@ GPtrArray *select_failures_first(const GPtrArray *results)
     return sorted;
 }
 
-bool select_is_judged(const struct metric_result *metric)
-{
-    return !metric->unmeasured && metric->verdict != VERDICT_ERROR;
-}
-
 bool select_is_failing(const struct metric_result *metric)
 {
-    return select_is_judged(metric) && metric->verdict != VERDICT_PASS;
+    return metric_is_judged(metric) && metric->verdict != VERDICT_PASS;
 }
 
 bool select_is_flat(const struct metric_result *metric)
 {
-    return select_is_judged(metric) && metric->verdict == VERDICT_PASS && metric->per_cycle <= 0;
+    return metric_is_judged(metric) && metric->verdict == VERDICT_PASS && metric->per_cycle <= 0;
 }
 
 bool select_is_total(const struct metric_result *metric)
@@ -50,6 +45,17 @@ bool select_is_used(const struct metric_result *metric)
         return false;
     return metric->peak != 0 || (metric->has_baseline && metric->baseline.peak != 0) ||
            metric->info->source == SOURCE_GAUGE;
+}
+
+GPtrArray *select_own_frames(const GPtrArray *stack)
+{
+    GPtrArray *own = g_ptr_array_new();
+    FOR_EACH (struct frame, frame, stack)
+        if (!frame->library)
+            g_ptr_array_add(own, frame);
+    if (own->len == 0)
+        g_ptr_array_extend(own, (GPtrArray *)stack, NULL, NULL);
+    return own;
 }
 
 guint select_native_depth(const GPtrArray *stack)

@@ -7,7 +7,6 @@ guint select_count(const GPtrArray *results, enum verdict verdict);
 /* The same results, borrowed, with those that did not pass first. The caller frees the array. */
 GPtrArray *select_failures_first(const GPtrArray *results);
 
-bool select_is_judged(const struct metric_result *metric);
 bool select_is_failing(const struct metric_result *metric);
 bool select_is_flat(const struct metric_result *metric);
 /* gpu_bytes and rss_bytes, which sum a workload up. */
@@ -15,6 +14,8 @@ bool select_is_total(const struct metric_result *metric);
 /* False for a metric that was not measured, and for a kind of object that was never made. */
 bool select_is_used(const struct metric_result *metric);
 
+/* The user's own frames, borrowed, or all if there is none. The caller frees the array. */
+GPtrArray *select_own_frames(const GPtrArray *stack);
 /* How many frames at the start of `stack` are native. The rest are a script's. */
 guint select_native_depth(const GPtrArray *stack);
 

@@ -2,6 +2,7 @@
 #include "report/terminal.h"
 
 #include "model/each.h"
+#include "model/units.h"
 #include "report/describe.h"
 #include "report/report.h"
 #include "report/select.h"
@@ -145,16 +146,22 @@ static void put_frames(struct page *page, const char *key, const GPtrArray *stac
 
 static void put_origin(struct page *page, const struct finding *finding)
 {
-    const GPtrArray *stack = finding->stack;
+    g_autoptr(GPtrArray) stack = select_own_frames(finding->stack);
     const char *key = describe_origin(finding);
     guint native = select_native_depth(stack);
     put_frames(page, key, stack, 0,
                MIN(native, native < stack->len ? SHOWN_ENGINE_FRAMES : SHOWN_NATIVE_FRAMES));
     put_frames(page, native ? "called from" : key, stack, native, SHOWN_SCRIPT_FRAMES);
+    g_autofree char *inside = describe_inside(finding);
+    if (inside)
+        put_row(page, "inside", DIM, inside);
+    if (finding->no_script)
+        put_row(page, "no script", NULL, finding->no_script);
 }
 
-static void put_holder_site(struct page *page, const char *key, const GPtrArray *stack)
+static void put_holder_site(struct page *page, const char *key, const GPtrArray *whole)
 {
+    g_autoptr(GPtrArray) stack = select_own_frames(whole);
     guint native = select_native_depth(stack);
     if (native < stack->len)
         put_frames(page, key, stack, native, SHOWN_SCRIPT_FRAMES);
@@ -194,6 +201,8 @@ static void put_finding(struct page *page, const struct finding *finding)
         put_row(page, finding->verdict == VERDICT_PASS ? "tolerated" : "leaking", NULL, growth);
     if (finding->decided_by)
         put_row(page, "decided by", NULL, finding->decided_by);
+    if (finding->change)
+        put_row(page, "change", NULL, finding->change);
     put_origin(page, finding);
     put_holders(page, finding->held_by);
     put_rows(page, "also", finding->also);
@@ -209,8 +218,14 @@ static void put_findings(struct page *page, const GPtrArray *findings)
         put_finding(page, findings->pdata[i]);
     }
     if (findings->len > SHOWN_FINDINGS) {
-        g_autofree char *rest = g_strdup_printf("and %u more; --html and --json list them all",
-                                                findings->len - SHOWN_FINDINGS);
+        double bytes = 0;
+        for (guint i = SHOWN_FINDINGS; i < findings->len; i++)
+            bytes += ((const struct finding *)findings->pdata[i])->bytes_per_cycle;
+        g_autofree char *rate = units_format_bytes(bytes);
+        g_autofree char *sum =
+            bytes > 0 ? g_strdup_printf(", with %s per cycle", rate) : g_strdup("");
+        g_autofree char *rest = g_strdup_printf("and %u more%s; --html and --json list them all",
+                                                findings->len - SHOWN_FINDINGS, sum);
         start_paragraph(page);
         put_line(page, NULL, rest);
     }
@@ -275,6 +290,7 @@ static void put_notes(struct page *page, const struct result *result)
         put_flat_metrics(page, result);
         put_unmeasured_metrics(page, result);
     }
+    put_rows(page, "also changed", result->changes);
     put_rows(page, "ignored", result->ignored);
     FOR_EACH (char, notice, result->notices)
         put_row(page, "note", NULL, notice);
@@ -296,7 +312,7 @@ static void put_details(struct page *page, const struct result *result)
 /* What failed, and known leaks. A pass shows the two totals as well. */
 static bool has_row(const struct result *result, const struct metric_result *metric)
 {
-    if (!select_is_judged(metric))
+    if (!metric_is_judged(metric))
         return false;
     if (select_is_failing(metric) || metric->accepted)
         return true;

@@ -9,13 +9,14 @@ enum { EDIT_PATIENCE_S = 5, MAX_LINK_DEPTH = 8 };
 
 G_STATIC_ASSERT((int)RECORDING_PICTURE_SIDE == (int)BOOK_PICTURE_SIDE);
 
-struct reader *reader_create(struct book *book, struct recording *recording, const char *cwd)
+struct reader *reader_create(struct book *book, struct recording *recording,
+                             const struct workload *workload, int pid)
 {
     struct reader *reader = g_new(struct reader, 1);
     *reader = (struct reader){
         .book = book,
         .recording = recording,
-        .cwd = cwd,
+        .scripts = {.workload = workload, .pid = pid},
         .groups = g_ptr_array_new(),
         .block_groups = g_ptr_array_new(),
         .sites = g_hash_table_new(NULL, NULL),
@@ -39,19 +40,17 @@ const char *reader_text(const struct reader *reader, uint32_t id)
     return recording_intern_text(reader->recording, text);
 }
 
-static struct site_frame read_frame(const struct reader *reader, struct book_frame frame)
+static struct site_frame read_frame(struct reader *reader, struct book_frame frame)
 {
     g_autofree char *file = copy_text(reader->book, frame.file);
     if (!frame.function)
         return (struct site_frame){recording_intern_text(reader->recording, file), NULL,
                                    frame.position};
 
-    g_autofree char *folder = g_canonicalize_filename(reader->cwd ? reader->cwd : ".", NULL);
-    g_autofree char *path = file && *file ? g_canonicalize_filename(file, folder) : NULL;
+    const char *path = file && *file ? script_paths_find(&reader->scripts, file) : NULL;
     const char *function = reader_text(reader, frame.function);
     return (struct site_frame){
-        recording_intern_text(reader->recording,
-                              path && g_file_test(path, G_FILE_TEST_EXISTS) ? path : file),
+        recording_intern_text(reader->recording, path),
         function ? function : recording_intern_text(reader->recording, "(anonymous)"),
         frame.position,
     };
@@ -335,6 +334,7 @@ void reader_destroy(struct reader *reader, int cycle)
     }
     close_groups(reader->groups, cycle);
     close_groups(reader->block_groups, cycle);
+    script_paths_finish(&reader->scripts);
     g_hash_table_unref(reader->sites);
     g_array_unref(reader->tallies);
     g_free(reader);

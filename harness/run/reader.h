@@ -6,6 +6,7 @@
 
 #include "channel/control.h"
 #include "model/recording.h"
+#include "run/script_paths.h"
 
 /* Live objects and their bytes, by kind. */
 struct totals {
@@ -22,7 +23,7 @@ static inline void totals_add(struct totals *totals, enum kind kind, int64_t cou
 struct reader {
     struct book *book;
     struct recording *recording;
-    const char *cwd;   /* The command's, which scripts' paths are relative to. */
+    struct script_paths scripts;
     GPtrArray *groups; /* By id. NULL until a group has had something to record. */
     GPtrArray *block_groups;
     GHashTable *sites;
@@ -32,7 +33,8 @@ struct reader {
     GArray *tallies;      /* A copy taken while the ledger was still. */
 };
 
-struct reader *reader_create(struct book *book, struct recording *recording, const char *cwd);
+struct reader *reader_create(struct book *book, struct recording *recording,
+                             const struct workload *workload, int pid);
 /* Records that all of the process's objects are gone by `cycle`. Accepts NULL. */
 void reader_destroy(struct reader *reader, int cycle);
 

@@ -71,7 +71,7 @@ static bool start(struct supervisor *supervisor, GError **error)
                       supervisor->channel.fd, supervisor->xvfb.authority_fd},
 
     };
-    sampler_init(&supervisor->sampler, supervisor->recording, &supervisor->channel, workload->cwd);
+    sampler_init(&supervisor->sampler, supervisor->recording, &supervisor->channel, workload);
     if (!child_start(&supervisor->program, &params, error))
         return false;
     supervisor->program.control = control;

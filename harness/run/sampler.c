@@ -61,10 +61,10 @@ static void on_departure(struct reader *reader, void *data)
 }
 
 void sampler_init(struct sampler *sampler, struct recording *recording,
-                  const struct channel *channel, const char *cwd)
+                  const struct channel *channel, const struct workload *workload)
 {
     *sampler = (struct sampler){
-        .tree = {channel, recording, cwd, .on_departure = on_departure, .data = sampler},
+        .tree = {channel, recording, workload, .on_departure = on_departure, .data = sampler},
         .result = recording->measured,
         .start_us = g_get_monotonic_time(),
         .metrics = g_hash_table_new(g_str_hash, g_str_equal),

@@ -28,7 +28,7 @@ struct sampler {
 
 /* Call it before the command starts, and then set tree.keeper. */
 void sampler_init(struct sampler *sampler, struct recording *recording,
-                  const struct channel *channel, const char *cwd);
+                  const struct channel *channel, const struct workload *workload);
 /* Sets the recording's environment from what has been seen so far. */
 void sampler_describe(struct sampler *sampler, const struct workload *workload);
 /* Completes the recording's metrics and environment. */

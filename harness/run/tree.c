@@ -95,7 +95,7 @@ static void admit(struct tree *tree, unsigned seat, uint64_t entry)
         tree->channel->control->trouble = TROUBLE_NO_MEMORY;
         return;
     }
-    newcomer.reader = reader_create(book, tree->recording, tree->cwd);
+    newcomer.reader = reader_create(book, tree->recording, tree->workload, process->pid);
     tree->seats[seat] = entry;
     /* After an exec, the later arrival is the one that lives. */
     if (process->reader && process->seat_entry > entry) {

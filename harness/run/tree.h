@@ -25,7 +25,7 @@ struct process {
 struct tree {
     const struct channel *channel;
     struct recording *recording;
-    const char *cwd;
+    const struct workload *workload;
     int keeper;
     GPtrArray *processes;
     GHashTable *by_pid;
@@ -38,7 +38,7 @@ struct tree {
     void *data;
 };
 
-/* Call it before the command starts, with the fields up to `cwd` and the callback set. */
+/* Call it before the command starts, with the fields up to `workload` and the callback set. */
 void tree_init(struct tree *tree);
 void tree_finish(struct tree *tree);
 

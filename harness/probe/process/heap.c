@@ -15,9 +15,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* One such block is enough for a regression. */
-enum { LARGE_BYTES = 64 << 10 };
-
 struct tag {
     uint64_t size : 47; /* No process has more address space. */
     uint64_t born : 17; /* Enough for the longest run. */
@@ -67,7 +64,7 @@ static inline uint32_t choose_group(struct caller caller, size_t size)
     if (probe.active)
         gate_pass();
     if (!atomic_load_explicit(&probe.book->heap_wants_stacks[group], memory_order_relaxed) &&
-        size < LARGE_BYTES)
+        size < HEAP_LARGE_BYTES)
         return group;
     uint32_t finer = scripts_refine(stack_walk(WALK_HEAP, caller), caller);
     if (!probe.book->heap_callers[finer])

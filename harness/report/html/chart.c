@@ -103,7 +103,7 @@ void chart_append_metric(GString *out, const struct metric_result *metric)
             add_ray(lines, "baselinePeak", (struct point){1, (double)baseline->peak}, slope,
                     cycles);
     }
-    if (select_is_judged(metric))
+    if (metric_is_judged(metric))
         add_allowance(lines, metric);
     if (metric->has_budget)
         add_ray(lines, "budget", (struct point){1, (double)metric->budget}, 0, cycles);

@@ -37,7 +37,7 @@ static void append_source(GString *out, const struct frame *frame)
 static void append_frame(GString *out, const struct frame *frame, bool open)
 {
     g_autofree char *place = describe_place(frame);
-    g_string_append(out, "<li>");
+    g_string_append(out, frame->library ? "<li class=\"library\">" : "<li>");
     if (frame->source)
         g_string_append(out, open ? "<details open><summary>" : "<details><summary>");
     if (frame->function)
@@ -60,20 +60,28 @@ static void append_frames(GString *out, const GPtrArray *stack, guint from, guin
     g_string_append(out, "</ol>");
 }
 
-/* Shows the first frames or, to reach a script's, all. The one that matters most has its source. */
-static void append_stack(GString *out, const GPtrArray *stack, bool with_source)
+static void append_folded(GString *out, const char *title, const GPtrArray *stack)
 {
-    guint unfolded =
-        select_native_depth(stack) < stack->len ? stack->len : MIN(UNFOLDED_FRAMES, stack->len);
-    const struct frame *opened = with_source ? stack_blamed_frame(stack) : NULL;
-    append_frames(out, stack, 0, unfolded, opened);
-    guint rest = stack->len - unfolded;
-    if (rest == 0)
-        return;
-    markup_append(out, "<details class=\"more\"><summary>%u more frame%s</summary>", rest,
-                  rest == 1 ? "" : "s");
-    append_frames(out, stack, unfolded, stack->len, opened);
+    markup_append(out, "<details class=\"more\"><summary>%s</summary>", title);
+    append_frames(out, stack, 0, stack->len, NULL);
     g_string_append(out, "</details>");
+}
+
+/* Shows the user's first frames or, to reach a script's, all of theirs. The one that matters most
+ * has its source. `inner` may be NULL. */
+static void append_stack(GString *out, const GPtrArray *inner, const GPtrArray *stack,
+                         bool with_source)
+{
+    g_autoptr(GPtrArray) own = select_own_frames(stack), whole = g_ptr_array_new();
+    guint unfolded =
+        select_native_depth(own) < own->len ? own->len : MIN(UNFOLDED_FRAMES, own->len);
+    append_frames(out, own, 0, unfolded, with_source ? stack_blamed_frame(stack) : NULL);
+    if (inner)
+        g_ptr_array_extend(whole, (GPtrArray *)inner, NULL, NULL);
+    g_ptr_array_extend(whole, (GPtrArray *)stack, NULL, NULL);
+    g_autofree char *title = g_strdup_printf("All %u frames", whole->len);
+    if (whole->len > unfolded)
+        append_folded(out, title, whole);
 }
 
 static void append_site(GString *out, const char *title, const GPtrArray *stack, bool with_source)
@@ -81,7 +89,7 @@ static void append_site(GString *out, const char *title, const GPtrArray *stack,
     if (stack->len == 0)
         return;
     markup_append(out, "<h5>%s</h5>", title);
-    append_stack(out, stack, with_source);
+    append_stack(out, NULL, stack, with_source);
 }
 
 static void append_holder(GString *out, const struct holder *holder, const GPtrArray *blamed,
@@ -123,6 +131,10 @@ static void append_heading(GString *out, const struct finding *finding)
                       finding->verdict == VERDICT_PASS ? "Tolerated" : "Leaking", growth);
     if (finding->decided_by)
         markup_append(out, "<span>Decided by: %s</span>", finding->decided_by);
+    if (finding->change)
+        markup_append(out, "<span>Change: %s</span>", finding->change);
+    if (finding->no_script)
+        markup_append(out, "<span>No script stack: %s</span>", finding->no_script);
     FOR_EACH (char, companion, finding->also)
         markup_append(out, "<span>Also %s</span>", companion);
     if (finding->hint)
@@ -139,7 +151,7 @@ void finding_append_card(GString *out, const struct finding *finding, bool open)
     append_holders(out, finding);
     if (finding->stack->len > 0) {
         markup_append(out, "<div><h4>%s</h4>", describe_origin(finding));
-        append_stack(out, finding->stack, true);
+        append_stack(out, finding->inner, finding->stack, true);
         g_string_append(out, "</div>");
     }
     g_string_append(out, "</div></details>\n");

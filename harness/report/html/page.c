@@ -28,7 +28,7 @@ static void append_cell(GString *out, const struct metric_result *metric, bool k
 static void append_peak_cell(GString *out, const struct result *result, enum metric_id id)
 {
     const struct metric_result *metric = result_metric(result, id);
-    bool known = metric && select_is_judged(metric);
+    bool known = metric && metric_is_judged(metric);
     append_cell(out, metric, known, known ? (double)metric->peak : 0);
 }
 
@@ -112,6 +112,8 @@ static void append_timeline(GString *out, const GArray *timeline)
 static void append_notes(GString *out, const struct result *result)
 {
     g_string_append(out, "<ul class=\"notes\">");
+    FOR_EACH (char, change, result->changes)
+        markup_append(out, "<li>Also changed: %s</li>", change);
     FOR_EACH (char, group, result->ignored)
         markup_append(out, "<li>Ignored: %s</li>", group);
     FOR_EACH (char, notice, result->notices)
@@ -126,7 +128,7 @@ static void append_notes(GString *out, const struct result *result)
 
 static void append_figures_row(GString *out, const struct metric_result *metric)
 {
-    bool judged = select_is_judged(metric);
+    bool judged = metric_is_judged(metric);
     markup_append(out, "<tr><td><code>%s</code></td><td>", metric->name);
     if (judged)
         append_badge(out, metric->verdict);
@@ -162,6 +164,28 @@ static void append_figures(GString *out, const struct result *result)
     g_string_append(out, "</details>\n");
 }
 
+static void append_inventory(GString *out, const GPtrArray *inventory)
+{
+    if (inventory->len == 0)
+        return;
+    g_string_append(out,
+                    "<details class=\"inventory\" open><summary>Largest live objects, at the last "
+                    "mark</summary>"
+                    "<div class=\"table\"><table><tr><th>What</th><th class=\"number\">Count</th>"
+                    "<th class=\"number\">Size</th><th>Made in</th></tr>\n");
+    FOR_EACH (struct group_summary, row, inventory) {
+        g_autofree char *count = units_format_number((double)row->count),
+                        *bytes = units_format_bytes((double)row->bytes);
+        markup_append(out,
+                      "<tr><td>%s <b>%s</b></td><td class=\"number\">%s</td><td "
+                      "class=\"number\">%s</td><td><code>%s</code> <span "
+                      "class=\"place\">%s</span></td></tr>\n",
+                      row->what ? row->what : row->metric, row->label ? row->label : "", count,
+                      bytes, row->from ? row->from : row->function, row->place ? row->place : "");
+    }
+    g_string_append(out, "</table></div></details>\n");
+}
+
 static void append_workload(GString *out, const struct result *result, guint number, bool open)
 {
     g_autofree char *run = describe_run(result);
@@ -177,6 +201,7 @@ static void append_workload(GString *out, const struct result *result, guint num
     append_timeline(out, result->timeline);
     bool mixed = result->verdict == VERDICT_LEAK || result->verdict == VERDICT_REGRESSION;
     append_metric_charts(out, result, mixed ? "Passing metrics" : "Metrics", false);
+    append_inventory(out, result->inventory);
     append_figures(out, result);
     g_string_append(out, "</details>\n");
 }
