@@ -172,7 +172,13 @@ static void find_chain(const struct causes *causes, struct cause *cause)
         g_array_prepend_val(cause->chain, g_array_index(steps, struct step, at).link);
 }
 
-/* With no bytes to weigh, the finding is about the outermost thing that piles up. */
+static bool is_owned_by_leaking_context(const struct cause *cause)
+{
+    return cause->chain->len > 0 &&
+           !g_array_index(cause->chain, struct link, cause->chain->len - 1).hold;
+}
+
+/* Has the finding be about the outermost thing that piles up. */
 static void move_outwards(struct cause *cause)
 {
     while (cause->chain->len > 0 && g_array_index(cause->chain, struct link, 0).suspect &&
@@ -202,7 +208,7 @@ static int compare_suspects(const void *first, const void *second)
 static int compare_causes(const void *first, const void *second)
 {
     const struct cause *a = *(struct cause *const *)first, *b = *(struct cause *const *)second;
-    return compare_costs(a->bytes_per_cycle, a->main->leak, b->bytes_per_cycle, b->main->leak);
+    return compare_costs(a->cost, a->main->leak, b->cost, b->main->leak);
 }
 
 static void gather_causes(struct causes *causes)
@@ -219,6 +225,7 @@ static void gather_causes(struct causes *causes)
             g_hash_table_insert(by_leader, leader(suspect), cause);
         }
         g_ptr_array_add(cause->suspects, suspect);
+        cause->cost += suspect->leak->bytes.rate;
         if (cause->main->leak->kind == KIND_HEAP && suspect->leak->kind != KIND_HEAP)
             cause->main = suspect;
     }
@@ -249,7 +256,7 @@ void causes_init(struct causes *causes, const struct recording *recording, const
     gather_causes(causes);
     FOR_EACH (struct cause, cause, causes->list) {
         find_chain(causes, cause);
-        if (cause->bytes_per_cycle == 0)
+        if (cause->bytes_per_cycle == 0 || is_owned_by_leaking_context(cause))
             move_outwards(cause);
     }
     g_ptr_array_sort(causes->list, compare_causes);

@@ -18,12 +18,12 @@ struct link {
 };
 
 struct cause {
-    const struct suspect
-        *main;           /* The costliest but for heap or, if none has bytes, the outermost. */
-    GPtrArray *suspects; /* All of them, the costliest first. */
-    GArray *chain;       /* Of struct link, from `main` outwards. */
-    bool is_cycle;       /* The outermost holders only hold each other. */
-    double bytes_per_cycle;
+    const struct suspect *main;   /* The costliest but for heap; or the outermost, if that is a
+                                     context or none has bytes. */
+    GPtrArray *suspects;          /* All of them, the costliest first. */
+    GArray *chain;                /* Of struct link, from `main` outwards. */
+    bool is_cycle;                /* The outermost holders only hold each other. */
+    double bytes_per_cycle, cost; /* Without the heap that is only a host side, and with it. */
 };
 
 struct causes {

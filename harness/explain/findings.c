@@ -142,13 +142,14 @@ static bool belongs_to_objects(const struct result *result, const struct causes 
 {
     const struct group *group = suspect_group(heap->main);
     FOR_EACH (struct suspect, suspect, causes->suspects) {
-        if (suspect->leak->kind == KIND_HEAP || !leak_fails(suspect->leak, result))
+        if (suspect->leak->kind == KIND_HEAP || suspect->leak->kind == group->kind ||
+            !leak_fails(suspect->leak, result))
             continue;
         if (heap->bytes_per_cycle < WRAPPER_BYTES || same_own_frame(suspect_group(suspect), group))
             return true;
         const struct site_frame *frame = owner_first_frame(group->site);
         g_autofree char *function = frame ? symbols_function(stacks->symbols, frame) : NULL;
-        if (!function && !group_script(group))
+        if (group_excuse(group) || (!function && !group_script(group)))
             return true;
     }
     return false;
@@ -168,7 +169,8 @@ static bool deserves_finding(const struct result *result, const struct causes *c
     bool failed = false;
     FOR_EACH (struct suspect, suspect, cause->suspects)
         failed |= leak_fails(suspect->leak, result);
-    if (!failed || leak->kind != KIND_HEAP)
+    bool is_scripts_pool = leak->kind == KIND_MAPPING && group_excuse(suspect_group(cause->main));
+    if (!failed || (leak->kind != KIND_HEAP && !is_scripts_pool))
         return failed;
     bool is_minor = cause->bytes_per_cycle * MINOR_SHARE < metric->per_cycle;
     return !(is_minor && result->findings->len > 0) &&

@@ -103,7 +103,7 @@ static char *from_the_leak_alone(const struct evidence *evidence)
     if (leak->kind == KIND_SHARED)
         return g_strdup(
             "nothing maps it, but it lasts until shm_unlink or IPC_RMID, even after the program");
-    if (evidence->outermost && !evidence->outermost->hold)
+    if (leak->kind == KIND_CONTEXT && evidence->cause->suspects->len > 1)
         return g_strdup("the context is never destroyed, and keeps all that was made in it");
     return NULL;
 }

@@ -24,7 +24,8 @@ static void add_for_objects(struct result *result, const struct metric_result *m
     g_autofree char *part = units_format(metric->name, left),
                     *whole = units_format(metric->name, metric->per_cycle);
     bool beside_objects =
-        id == METRIC_HEAP_BYTES && result->verdict == VERDICT_LEAK && result->findings->len > 0 &&
+        metric->info->source == SOURCE_PROCESS && metric_is_bytes(metric->name) &&
+        result->verdict == VERDICT_LEAK && result->findings->len > 0 &&
         metric_id(((const struct finding *)result->findings->pdata[0])->metric) != id;
     result_add_notice(
         result, "The findings leave out %s of the %s per cycle in %s, from %u other stack%s%s.",
@@ -37,18 +38,21 @@ static void add_for_rss(struct result *result, const struct metric_result *rss,
                         const GPtrArray *leaks)
 {
     double left = rss->per_cycle;
-    FOR_EACH (struct leak, leak, leaks)
+    bool has_gl = false;
+    FOR_EACH (struct leak, leak, leaks) {
         left -= leak->bytes.rate;
+        has_gl |= kind_is_gpu(leak->kind);
+    }
     FOR_EACH (struct metric_result, metric, result->metrics)
         left -= metric->has_garbage ? metric->per_cycle : 0;
     g_autofree char *part = units_format_bytes(left), *whole = units_format_bytes(rss->per_cycle);
     if (rss->verdict == VERDICT_LEAK && (left > rss->allowance || left == rss->per_cycle) &&
         left * 3 > rss->per_cycle)
-        result_add_notice(
-            result,
-            "No GL object, heap block or mapping accounts for %s of the %s per cycle in RSS. Look "
-            "at a script engine's or allocator's own pools, and at the driver.",
-            part, whole);
+        result_add_notice(result, "The findings leave out %s of the %s per cycle in rss_bytes. %s",
+                          part, whole,
+                          has_gl ? "That is likely what the driver keeps for those objects."
+                                 : "No GL object, heap block or mapping accounts for it. Look at a "
+                                   "script engine's or allocator's own pools, and at the driver.");
 }
 
 void remainder_add_notices(struct result *result, const GPtrArray *leaks, GHashTable *shown)

@@ -79,6 +79,26 @@ static struct growth growth_of_rss(const struct trial *trial, const int64_t *rss
     return rest.rate * 2 < growth.rate || growth.rate == 0 ? capped(growth, rest) : growth;
 }
 
+/* What a script's heap holds between two collections raises no doubt. */
+static struct growth growth_of_gauge(const struct trial *trial, const struct metric_result *metric)
+{
+    const int64_t *samples = (const void *)metric->samples->data;
+    int64_t cycles = trial->recording->usable_cycles, first = -1, last = -1;
+    struct growth growth = growth_of_series(samples, (int)cycles);
+    const GArray *collections = trial->recording->measured->collections;
+    for (guint i = 0; metric->has_garbage && i < collections->len; i++) {
+        int64_t cycle = g_array_index(collections, int64_t, i);
+        if (cycle > last && cycle < cycles) {
+            first = first < 0 ? cycle : first;
+            last = cycle;
+        }
+    }
+    if (last > first)
+        growth.doubt =
+            MIN(growth.doubt, (double)(samples[last] - samples[first]) / (double)(last - first));
+    return growth;
+}
+
 static void summarise(struct metric_result *metric, int cycles)
 {
     const int64_t *samples = (const void *)metric->samples->data;
@@ -97,7 +117,7 @@ static void judge_metric(struct trial *trial, struct metric_result *metric)
     int cycles = trial->recording->usable_cycles;
     enum metric_id id = metric_id(metric->name);
     enum metric_source source = metric->info->source;
-    struct growth growth = source == SOURCE_GAUGE ? growth_of_series(samples, cycles)
+    struct growth growth = source == SOURCE_GAUGE ? growth_of_gauge(trial, metric)
                            : source == SOURCE_RESIDENT
                                ? growth_of_rss(trial, samples)
                                : growth_of_objects(&trial->judgement->leaks, id);

@@ -33,7 +33,9 @@ static void add(GArray *changes, struct change change)
         g_array_append_val(changes, change);
 }
 
-enum likeness { SAME, MOVED, RESIZED, LIKENESSES };
+/* Objects were resized if the same line makes them, or if nothing else in their function changed.
+ */
+enum likeness { SAME, MOVED, SAME_LINE, SAME_FUNCTION, LIKENESSES };
 
 static char *key_of(const struct group_summary *summary, enum likeness likeness)
 {
@@ -43,27 +45,43 @@ static char *key_of(const struct group_summary *summary, enum likeness likeness)
         return g_strdup_printf("%s\n%s\n%s\n%" PRId64 " %" PRId64 " %" PRId64, summary->metric,
                                label, what, summary->count, summary->bytes, summary->peak_bytes);
     return g_strjoin("\n", summary->metric, label, summary->function,
-                     summary->from ? summary->from : "", likeness == SAME ? what : "", NULL);
+                     summary->from ? summary->from : "",
+                     likeness == SAME                          ? what
+                     : likeness == SAME_LINE && summary->lines ? summary->lines
+                                                               : "",
+                     NULL);
+}
+
+/* From each key to a queue of the places in the list that have it. */
+static GHashTable *index_by(GPtrArray *summaries, enum likeness likeness)
+{
+    GHashTable *index =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    for (guint i = 0; i < summaries->len; i++) {
+        if (!summaries->pdata[i])
+            continue;
+        g_autofree char *key = key_of(summaries->pdata[i], likeness);
+        if (!g_hash_table_contains(index, key))
+            g_hash_table_insert(index, g_strdup(key), g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(index, key), &summaries->pdata[i]);
+    }
+    return index;
 }
 
 /* Takes the pairs that are alike in that way out of both lists. */
 static void pair_off(GArray *changes, GPtrArray *before, GPtrArray *after, enum likeness likeness)
 {
-    g_autoptr(GHashTable) waiting =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
-    for (guint i = 0; i < before->len; i++) {
-        g_autofree char *key = before->pdata[i] ? key_of(before->pdata[i], likeness) : NULL;
-        if (key && !g_hash_table_contains(waiting, key))
-            g_hash_table_insert(waiting, g_strdup(key), g_queue_new());
-        if (key)
-            g_queue_push_tail(g_hash_table_lookup(waiting, key), &before->pdata[i]);
-    }
+    g_autoptr(GHashTable) old = index_by(before, likeness), new = index_by(after, likeness);
     for (guint i = 0; i < after->len; i++) {
         g_autofree char *key = after->pdata[i] ? key_of(after->pdata[i], likeness) : NULL;
-        GQueue *queue = key ? g_hash_table_lookup(waiting, key) : NULL;
-        void **other = queue ? g_queue_pop_head(queue) : NULL;
-        if (other)
-            add(changes, measure(g_steal_pointer(other), g_steal_pointer(&after->pdata[i])));
+        GQueue *others = key ? g_hash_table_lookup(old, key) : NULL;
+        if (!others || others->length == 0)
+            continue;
+        bool is_ambiguous =
+            others->length > 1 || g_queue_get_length(g_hash_table_lookup(new, key)) > 1;
+        if (likeness <= MOVED || !is_ambiguous)
+            add(changes, measure(g_steal_pointer((void **)g_queue_pop_head(others)),
+                                 g_steal_pointer(&after->pdata[i])));
     }
 }
 

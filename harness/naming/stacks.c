@@ -91,7 +91,7 @@ static bool is_from_header(const struct frame *frame)
                            g_str_has_suffix(frame->file, "/plateau.h"));
 }
 
-/* Under a script, native code is the user's only if its source is at hand. */
+/* Under a script, native code is the user's only if it has debug information. */
 static void add_native_frame(struct filling *filling, const struct site_frame *at, bool has_script,
                              bool may_fetch)
 {
@@ -104,12 +104,12 @@ static void add_native_frame(struct filling *filling, const struct site_frame *a
     FOR_EACH (struct frame, frame, symbols_resolve(symbols, at)) {
         if (filling->stack->len == 0 && is_from_header(frame))
             continue;
-        bool is_at_hand = frame->file && !is_library && sources_exist(stacks->sources, frame->file);
-        g_autofree char *fetched = fetches && frame->file && !is_at_hand && !is_library
-                                       ? symbols_fetch_source(symbols, at, frame->file)
-                                       : NULL;
+        g_autofree char *fetched =
+            fetches && frame->file && !is_library && !sources_exist(stacks->sources, frame->file)
+                ? symbols_fetch_source(symbols, at, frame->file)
+                : NULL;
         add_frame(filling, frame, fetched ? fetched : frame->file,
-                  is_library || (has_script && !is_at_hand));
+                  is_library || (has_script && !frame->file));
     }
 }
 

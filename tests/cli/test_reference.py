@@ -6,7 +6,7 @@ import subprocess
 import jsonschema
 import pytest
 
-COMMANDS = ["run", "update", "report", "judge", "init", "doctor"]
+COMMANDS = ["run", "update", "report", "judge", "diff", "init", "doctor"]
 
 
 def options_in(text):

@@ -40,9 +40,10 @@ MADE_BY = {
 
 
 @pytest.fixture(scope="module", autouse=True)
-def pixi(build):
-    subprocess.run([SUBJECTS / "pixi/run", "build"], check=True,
-                   env={**os.environ, "PLATEAU_BUILD": str(build)})
+def built(build):
+    for subject in "pixi", "lwjgl":
+        subprocess.run([SUBJECTS / subject / "run", "build"], check=True,
+                       env={**os.environ, "PLATEAU_BUILD": str(build)})
 
 
 @pytest.fixture
@@ -69,6 +70,11 @@ def test_verdict_rate_and_line_are_right(judge, subject, variant):
     for metric, rate in truth.get("per_cycle", {}).items():
         assert run.leaks[metric] == pytest.approx(rate, rel=truth.get("tolerance", 0), abs=0)
 
+    if "line" in truth:
+        places = [f"{Path(frame['file'] or '').name}:{frame['line']}"
+                  for finding in run.findings for frame in finding["stack"]]
+        assert truth["line"] in places and truth["line"] in run.stdout and "+0x" not in run.stdout
+
     if variant in MADE_BY.get(subject, {}):
         lines = [Path(frame["file"]).read_text().splitlines()[frame["line"] - 1]
                  for frame in run.findings[0]["stack"]
@@ -89,6 +95,25 @@ def test_stripped_engine_still_gets_size_rate_and_picture(judge):
 def test_one_cause_is_one_finding(judge, subject, variant):
     run = judge(subject, variant)
     assert len(run.findings) == 1, run
+
+
+def test_one_line_is_one_finding_and_the_rest_is_accounted_for(judge):
+    run = judge("kivy", "history")
+    lines = [next(frame["line"] for frame in finding["stack"] if not frame.get("library"))
+             for finding in run.findings]
+    assert lines == [23, 39], run
+    assert re.search(r"The findings leave out \S+ KiB of the \S+ KiB per cycle in heap", run.stdout)
+
+
+def test_java_list_that_grows_is_found_under_its_garbage(judge):
+    run = judge("lwjgl", "arrays")
+    assert run.leaks["script_heap_bytes"] == pytest.approx(800 << 10, rel=0.1), run
+
+
+def test_library_frames_stay_in_the_result_and_the_page(judge, tmp_path):
+    run = judge("sdl2", "backdrop", "--html", "report.html")
+    assert "libSDL2" in run.findings[0]["inner"][0]["module"] and "libSDL2" not in run.stdout
+    assert "libSDL2" in (tmp_path / "report.html").read_text()
 
 
 def assert_same_gl_metrics(run):

@@ -48,9 +48,12 @@ static bool adopt(const struct link_map *module)
         !RUNTIME_FIND(module, api, Py_AddPendingCall) || !RUNTIME_FIND(module, api, PyGC_Collect))
         return false;
     (void)RUNTIME_FIND(module, api, PyUnstable_InterpreterFrame_GetLine);
+    /* A program that embeds Python may have had the variable moved into itself. */
+    const void *moved = module_definition(module_first(), "PyCode_Type").address;
+    api.PyCode_Type = moved ? moved : api.PyCode_Type;
     /* Builds without the GIL, and those that list every object, have larger headers. */
     if (module_definition(module, "_Py_DecRefShared").address ||
-        module_definition(module, "_Py_ForgetReference").address)
+        module_definition(module, "PyModule_Create2TraceRefs").address)
         return true;
     const char *version = api.Py_GetVersion();
     long minor = version[0] == '3' ? strtol(version + 2, NULL, 10) : 0;
@@ -112,6 +115,11 @@ static const char *read_stack(struct book_site *stack, struct occasion occasion)
         return NULL;
     if (!layout)
         return "this version or build of Python is not one whose frames plateau can read";
+    /* The line that happens to need a new pool says nothing about what fills the pools. */
+    if (occasion.is_mapping &&
+        module_at((const void *)occasion.caller.ip) == module_at(api.Py_GetVersion))
+        return "these are the pools for Python's own small objects, which tracemalloc can tell "
+               "apart";
     const char *frame = api.PyGILState_GetThisThreadState();
     if (!frame)
         return "the thread is not one of Python's";

@@ -123,7 +123,8 @@ uint32_t scripts_refine(uint32_t group, struct caller caller)
         return group;
     if (settled[group])
         return settled[group];
-    uint32_t script = scripts_site((struct occasion){OCCASION_ALLOCATION, caller});
+    uint32_t script = scripts_site((struct occasion){
+        OCCASION_ALLOCATION, caller, probe.book->block_kinds[group] == KIND_MAPPING});
     self.inside = true;
     uint32_t finer =
         block_group_of(probe.book->block_kinds[group], probe.book->block_sites[group], script);
@@ -142,7 +143,7 @@ void scripts_measure(struct caller caller)
     bool was_inside = self.inside;
     self.inside = true;
     probe.book->has_runtime = true;
-    measure((struct occasion){OCCASION_PAUSE, caller});
+    measure((struct occasion){OCCASION_PAUSE, caller, false});
     self.inside = was_inside;
     errno = saved_errno;
 }
@@ -152,6 +153,6 @@ void scripts_collect(struct caller caller)
     if (!scripts_have_runtime || !probe.active)
         return;
     int saved_errno = errno;
-    collect((struct occasion){OCCASION_PAUSE, caller});
+    collect((struct occasion){OCCASION_PAUSE, caller, false});
     errno = saved_errno;
 }

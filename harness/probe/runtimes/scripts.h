@@ -13,6 +13,7 @@ struct occasion {
         OCCASION_PAUSE,      /* A print, a swap or plateau_cycle(). */
     } kind;
     struct caller caller;
+    bool is_mapping; /* Of an allocation. */
 };
 
 /* For each module that is loaded. */
@@ -33,7 +34,8 @@ uint32_t scripts_site(struct occasion occasion);
 
 static inline uint32_t script_of_call(void)
 {
-    return scripts_may_run() ? scripts_site((struct occasion){OCCASION_CALL, self.caller}) : 0;
+    return scripts_may_run() ? scripts_site((struct occasion){OCCASION_CALL, self.caller, false})
+                             : 0;
 }
 
 /* The group for a block that has the native stack of `group`, and this thread's script's. */
