@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <glib.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 bool debuginfo_has_servers(void)
@@ -15,18 +16,20 @@ bool debuginfo_has_servers(void)
 static bool is_linked_file_on_disk(const char *binary, const char *link)
 {
     g_autofree char *folder = g_path_get_dirname(binary);
-    g_autofree char *beside = g_build_filename(folder, link, NULL);
-    g_autofree char *hidden = g_build_filename(folder, ".debug", link, NULL);
-    g_autofree char *central = g_build_filename("/usr/lib/debug", folder, link, NULL);
+    g_autofree char *usual = g_strconcat(basename(binary), ".debug", NULL);
+    g_autofree char *beside = g_canonicalize_filename(link ? link : usual, folder);
+    g_autofree char *hidden = g_build_filename(folder, ".debug", link ? link : usual, NULL);
+    g_autofree char *central =
+        g_build_filename("/usr/lib/debug", folder, link ? link : usual, NULL);
     return access(beside, R_OK) == 0 || access(hidden, R_OK) == 0 || access(central, R_OK) == 0;
 }
 
-/* libdw's usual search ends at the servers, and cannot be told not to. */
+/* libdw's usual search ends at the servers, and cannot be told not to. Even without any, it loads
+ * their client, which takes longer than a small program's run. */
 static int find_on_disk(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
                         const char *binary, const char *link, GElf_Word checksum, char **found)
 {
-    bool stays_here =
-        !debuginfo_has_servers() || (binary && link && is_linked_file_on_disk(binary, link));
+    bool stays_here = binary && g_path_is_absolute(binary) && is_linked_file_on_disk(binary, link);
     return (stays_here ? dwfl_standard_find_debuginfo : dwfl_build_id_find_debuginfo)(
         module, data, name, base, binary, link, checksum, found);
 }

@@ -4,6 +4,7 @@ naming_lib = static_library('naming',
   'owners.c',
   'sources.c',
   'stacks.c',
+  'symbol_table.c',
   'symbols.c',
   dependencies: [model_dep, gl_headers_dep, dependency('libdw'),
                  cc.find_library('iberty', has_headers: 'libiberty/demangle.h')])

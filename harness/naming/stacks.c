@@ -91,6 +91,16 @@ static bool is_from_header(const struct frame *frame)
                            g_str_has_suffix(frame->file, "/plateau.h"));
 }
 
+/* Reading a library's debug information can take longer than the run. */
+static void add_by_name(struct stacks *stacks, const struct site_frame *at, GPtrArray *stack)
+{
+    struct frame *frame = stack_add_frame(stack);
+    frame->function = symbols_function(stacks->symbols, at);
+    frame->module = g_filename_display_basename(at->file ? at->file : "unknown");
+    frame->offset = at->position;
+    frame->library = true;
+}
+
 /* Under a script, native code is the user's only if it has debug information. */
 static void add_native_frame(struct filling *filling, const struct site_frame *at, bool has_script,
                              bool may_fetch)
@@ -99,6 +109,10 @@ static void add_native_frame(struct filling *filling, const struct site_frame *a
     bool is_library = owner_is_library(at->file);
     if (is_library && filling->is_own_only)
         return;
+    if (is_library && has_script) {
+        add_by_name(stacks, at, filling->stack);
+        return;
+    }
     bool fetches = may_fetch && stacks->fetching && !filling->is_own_only;
     struct symbols *symbols = fetches ? stacks->fetching : stacks->symbols;
     FOR_EACH (struct frame, frame, symbols_resolve(symbols, at)) {
@@ -135,11 +149,10 @@ void stacks_fill_finding(struct stacks *stacks, const struct group *group, struc
 {
     stacks_fill(stacks, group, finding->stack);
     finding->no_script = g_strdup(group_excuse(group));
-    struct filling inner = {.stacks = stacks, .stack = finding->inner};
     const struct site_frame *first = owner_first_frame(group->site);
     for (int i = 0; first && &group->site->frames[i] < first; i++)
         if (!owner_is_runtime(&group->site->frames[i]))
-            add_native_frame(&inner, &group->site->frames[i], false, false);
+            add_by_name(stacks, &group->site->frames[i], finding->inner);
 }
 
 GPtrArray *stacks_own(struct stacks *stacks, const struct group *group)
@@ -147,9 +160,10 @@ GPtrArray *stacks_own(struct stacks *stacks, const struct group *group)
     GPtrArray *stack = stack_create();
     fill((struct filling){stacks, stack, .is_own_only = true}, group);
     if (stack->len == 0) {
-        struct symbols *fetching = g_steal_pointer(&stacks->fetching);
-        stacks_fill(stacks, group, stack);
-        stacks->fetching = fetching;
+        for (const struct site_frame *at = owner_first_frame(group->site);
+             at && at < end_of_frames(group->site) && stack->len < NAMING_FRAMES; at++)
+            add_by_name(stacks, at, stack);
+        add_script_frames(&(struct filling){.stacks = stacks, .stack = stack}, group_script(group));
     }
     return stack;
 }

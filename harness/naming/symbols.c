@@ -3,6 +3,7 @@
 
 #include "model/each.h"
 #include "naming/debuginfo.h"
+#include "naming/symbol_table.h"
 
 #include <dwarf.h>
 #include <libiberty/demangle.h>
@@ -13,6 +14,7 @@ struct module {
     Dwfl *session;
     Dwfl_Module *handle; /* NULL: the file cannot be read. */
     char *name;
+    struct symbol_table *table;     /* NULL until it is needed. */
     GHashTable *frames, *functions; /* By offset. */
 };
 
@@ -25,6 +27,7 @@ struct symbols {
 static void destroy_module(void *data)
 {
     struct module *module = data;
+    symbol_table_destroy(module->table);
     dwfl_end(module->session);
     g_free(module->name);
     g_hash_table_unref(module->frames);
@@ -108,12 +111,10 @@ char *symbols_function(struct symbols *symbols, const struct site_frame *frame)
     struct module *module = open_module(symbols, frame->file);
     void *key = GSIZE_TO_POINTER(frame->position), *function = NULL;
     if (!g_hash_table_lookup_extended(module->functions, key, NULL, &function) && module->handle) {
-        GElf_Off offset;
-        GElf_Sym symbol;
-        const char *name = dwfl_module_addrinfo(module->handle, call_address(frame), &offset,
-                                                &symbol, NULL, NULL, NULL);
-        /* In a stripped binary, the nearest symbol is often some other function. */
-        function = name && offset < symbol.st_size ? readable(name) : NULL;
+        if (!module->table)
+            module->table = symbol_table_create(module->handle);
+        const char *name = symbol_table_find(module->table, call_address(frame));
+        function = name ? readable(name) : NULL;
         g_hash_table_insert(module->functions, key, function);
     }
     return g_strdup(function);

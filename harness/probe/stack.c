@@ -10,12 +10,14 @@
 #include "probe/sites.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unwind.h>
 
 enum {
     CACHE_BUCKETS = 1 << 15,
     WAYS = 4,
     PAGE_BYTES = 4096,
+    PAGES_BEFORE_ALL = 32,
     RECENT_PATHS = 256,
     HEAP_FRAMES = 16,
     MAX_STACK_BYTES = 8 << 20,
@@ -31,7 +33,6 @@ struct entry {
 
 struct trace {
     enum walk walk;
-    struct caller start;
     int count;
     bool is_program, is_whole;
     struct caller frames[BOOK_SITE_FRAMES];
@@ -83,11 +84,25 @@ static uint64_t recall(uint64_t key)
     return 0;
 }
 
+/* Once the cache is in use, one call for all its pages is far cheaper than two faults for each. */
+static void touch(const struct entry *entries)
+{
+    static _Atomic unsigned touched;
+    if (atomic_exchange(&touched_pages[((const char *)entries - (char *)cache) / PAGE_BYTES], true))
+        return;
+    probe_count_own(PAGE_BYTES);
+    int saved_errno = errno;
+    if (++touched == PAGES_BEFORE_ALL && !probe.is_sandboxed &&
+        madvise(cache, sizeof(cache), MADV_POPULATE_WRITE) == 0)
+        for (size_t page = 0; page < sizeof(touched_pages); page++)
+            probe_count_own(atomic_exchange(&touched_pages[page], true) ? 0 : PAGE_BYTES);
+    errno = saved_errno;
+}
+
 static void remember(uint64_t key, uint64_t value)
 {
     struct entry *entries = bucket(key);
-    if (!atomic_exchange(&touched_pages[((char *)entries - (char *)cache) / PAGE_BYTES], true))
-        probe_count_own(PAGE_BYTES);
+    touch(entries);
     int way = 0;
     while (way < WAYS && entries[way].value && (entries[way].check ^ entries[way].value) != key)
         way++;
@@ -102,12 +117,8 @@ void stack_forget(void)
     generation++;
 }
 
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
+static _Unwind_Reason_Code add_frame(struct trace *trace, struct caller frame)
 {
-    struct trace *trace = data;
-    struct caller frame = {_Unwind_GetIP(context), _Unwind_GetCFA(context)};
-    if (trace->count == 0 && frame.sp < trace->start.sp)
-        return _URC_NO_REASON;
     trace->is_whole = !frame.ip;
     if (trace->is_whole)
         return _URC_END_OF_STACK;
@@ -121,6 +132,15 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
     }
     int limit = trace->walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES;
     return trace->count < limit ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* The first frame is known already. */
+static _Unwind_Reason_Code add_unwound(struct _Unwind_Context *context, void *data)
+{
+    struct trace *trace = data;
+    struct caller frame = {_Unwind_GetIP(context), _Unwind_GetCFA(context)};
+    return trace->count == 1 && frame.sp <= trace->frames[0].sp ? _URC_NO_REASON
+                                                                : add_frame(trace, frame);
 }
 
 /* The step from a frame to its caller's, or 0 where the return address is not there to be read. */
@@ -152,10 +172,12 @@ static void drop_start_up_frames(struct trace *trace)
 
 __attribute__((noinline, cold)) static uint32_t unwind(enum walk walk, struct caller caller)
 {
-    struct trace trace = {.walk = walk, .start = caller, .is_program = true};
+    struct trace trace = {.walk = walk, .is_program = true};
     bool was_inside = self.inside;
     self.inside = true;
-    _Unwind_Backtrace(add_frame, &trace);
+    /* A block's owner is mostly its direct caller, which takes no unwinding. */
+    if (add_frame(&trace, caller) == _URC_NO_REASON)
+        _Unwind_Backtrace(add_unwound, &trace);
     if (trace.is_whole && walk != WALK_HEAP_OWNER)
         drop_start_up_frames(&trace);
 

@@ -51,6 +51,12 @@ bool procfs_status(int pid, struct process_status *status)
     return strstr(text, "\nVmRSS:");
 }
 
+int procfs_last_pid(void)
+{
+    g_autofree char *text = read_text("/proc/sys/kernel/ns_last_pid");
+    return text ? (int)g_ascii_strtoll(text, NULL, 10) : 0;
+}
+
 GArray *procfs_list(void)
 {
     GArray *pids = g_array_new(FALSE, FALSE, sizeof(int));

@@ -15,6 +15,8 @@ struct process_status {
 
 /* False once the process has ended. A zombie still has its status filled in. */
 bool procfs_status(int pid, struct process_status *status);
+/* The id that the kernel last gave a process or a thread, or 0 if it does not tell. */
+int procfs_last_pid(void);
 /* The ids of all processes, as ints. */
 GArray *procfs_list(void);
 

@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <string.h>
 
-enum { TICK_MS = 10, TICKS_PER_SEARCH = 10, MAX_FINAL_READS = 64, COLLECTION_PERIOD = 4 };
+enum { TICK_MS = 10, TICKS_PER_SEARCH = 10, MAX_FINAL_READS = 64 };
 
 static enum trigger choose_trigger(const struct workload *workload)
 {
@@ -109,24 +109,6 @@ static bool should_go_on(struct supervisor *supervisor)
            ask_outlook(supervisor) == OUTLOOK_IN_DOUBT;
 }
 
-/* Once begun, collections come at a steady pace, which the judge tells from a leak most easily.
- * Until then, the looks get rarer as they get dearer. */
-static void consider_collecting(struct supervisor *supervisor)
-{
-    struct result *result = supervisor->recording->measured;
-    int cycle = result->cycles;
-    if (!supervisor->sampler.has_runtime)
-        return;
-    if (!result->collected_from && cycle >= MAX(supervisor->next_look, WORKLOAD_MIN_CYCLES)) {
-        supervisor->next_look = cycle + MAX(COLLECTION_PERIOD, cycle / 8);
-        result->collected_from = ask_outlook(supervisor) != OUTLOOK_CLEAR ? cycle : 0;
-    }
-    if (!result->collected_from && cycle == supervisor->params->collect_from)
-        result->collected_from = cycle;
-    if (result->collected_from && (cycle - result->collected_from) % COLLECTION_PERIOD == 0)
-        supervisor->channel.control->collection++;
-}
-
 static void end_cycle(struct supervisor *supervisor)
 {
     const struct result *result = supervisor->recording->measured;
@@ -134,7 +116,11 @@ static void end_cycle(struct supervisor *supervisor)
     sampler_take(&supervisor->sampler);
     supervisor->channel.control->sampled = result->cycles;
     look_for_blindness(supervisor, true);
-    consider_collecting(supervisor);
+    if (supervisor->sampler.has_runtime && collecting_wants_look(&supervisor->collecting, result))
+        supervisor->collecting.is_in_doubt = ask_outlook(supervisor) != OUTLOOK_CLEAR;
+    if (supervisor->sampler.has_runtime &&
+        collecting_is_due(&supervisor->collecting, supervisor->recording->measured))
+        supervisor->channel.control->collection++;
     if (result->cycles == supervisor->wanted_cycles && should_go_on(supervisor))
         supervisor->wanted_cycles = cycles_to_go_on_to(result->cycles, supervisor->max_cycles);
     extend_deadline(supervisor);
@@ -295,6 +281,7 @@ struct recording *run_workload(const struct workload *workload, const struct run
         .params = params,
         .recording = recording_create(workload->name ? workload->name : program),
         .trigger = choose_trigger(workload),
+        .collecting.forced_from = params->collect_from,
     };
     plan_cycles(&supervisor);
 

@@ -1,6 +1,7 @@
 /* supervisor.h: one run in progress. Private to this stage. */
 #pragma once
 
+#include "run/collecting.h"
 #include "run/drive.h"
 #include "run/run.h"
 #include "run/sampler.h"
@@ -22,7 +23,6 @@ struct supervisor {
     int needed_cycles; /* The program must not exit before it has run so many. */
     int wanted_cycles; /* When the run ends, unless it is in doubt. 0: when the program exits. */
     int max_cycles;
-    int next_look; /* When to see whether a script's garbage should be collected. */
 
     char **env;
     int probe_fd;
@@ -32,6 +32,7 @@ struct supervisor {
     struct sampler sampler;
     struct child program;
     struct drive drive;
+    struct collecting collecting;
 
     enum ending ending;
     gint64 deadline_us;

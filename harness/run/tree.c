@@ -133,6 +133,12 @@ static bool classify(struct tree *tree, int pid, GHashTable *others, int depth)
 
 static void find_descendants(struct tree *tree)
 {
+    /* Listing them all takes longer than the rest of a sample. */
+    int last_pid = procfs_last_pid();
+    if (last_pid && last_pid == tree->searched_up_to && g_hash_table_size(tree->zombies) == 0)
+        return;
+    tree->searched_up_to = tree->seen_up_to == last_pid ? last_pid : 0;
+    tree->seen_up_to = last_pid;
     g_hash_table_remove_all(tree->zombies);
     GHashTable *others = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pids = procfs_list();

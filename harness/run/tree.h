@@ -32,6 +32,9 @@ struct tree {
     GHashTable *outsiders;
     GHashTable *zombies; /* Their parents, as of the last thorough update. */
     struct fates fates;
+    /* The last process id at the last search, and that id again once two searches have seen it: a
+     * process is listed a moment after it has its id. */
+    int seen_up_to, searched_up_to;
     uint64_t seats[CHANNEL_SEATS];
     /* Called while a book that is about to go can still be read. */
     void (*on_departure)(struct reader *reader, void *data);

@@ -57,6 +57,7 @@ struct print {
     int fd; /* -1: not one that can carry a mark. */
     uint32_t reads_before;
     struct caller caller;
+    bool is_partial;
 };
 
 static struct print begin(int fd, struct caller caller)
@@ -67,7 +68,7 @@ static struct print begin(int fd, struct caller caller)
     if (!self.inside)
         scripts_measure(caller);
     probe.control->printing++;
-    return (struct print){fd, probe.control->reads, caller};
+    return (struct print){fd, probe.control->reads, caller, false};
 }
 
 static struct print begin_stream(FILE *stream, struct caller caller)
@@ -85,7 +86,7 @@ static void end(struct print print, FILE *stream)
 {
     if (print.fd < 0)
         return;
-    if (!stream || __fpending(stream) == 0)
+    if (stream ? __fpending(stream) == 0 : !print.is_partial)
         gate_after_write(print.fd, print.reads_before);
     probe.control->printing--;
     if (!self.inside)
@@ -130,7 +131,6 @@ static void end(struct print print, FILE *stream)
     }
 
 /* clang-format off */
-TO_FD(ssize_t, write, (int fd, const void *bytes, size_t size), (fd, bytes, size))
 TO_FD(ssize_t, writev, (int fd, const struct iovec *parts, int count), (fd, parts, count))
 TO_FD(int, vdprintf, (int fd, const char *format, va_list list), (fd, format, list))
 TO_FD(int, __vdprintf_chk, (int fd, int flag, const char *format, va_list list), (fd, flag, format, list))
@@ -175,6 +175,17 @@ FORMATS_LIST(__vwprintf_chk, (int flag, const wchar_t *format, va_list list), __
 /* clang-format on */
 
 /* NOLINTEND(bugprone-macro-parentheses,*-reserved-identifier,cert-dcl*) */
+
+/* An unbuffered runtime writes a line's end apart from its text, and only that can end a cycle. */
+EXPORT ssize_t write(int fd, const void *bytes, size_t size)
+{
+    struct print print = begin(fd, CALLER);
+    ssize_t written = NEXT(write)(fd, bytes, size);
+    print.is_partial = print.fd >= 0 && written > 0 && !memchr(bytes, '\n', written) &&
+                       !memchr(bytes, '\r', written);
+    end(print, NULL);
+    return written;
+}
 
 EXPORT void perror(const char *prefix)
 {
