@@ -18,6 +18,7 @@ enum {
     WAYS = 4,
     PAGE_BYTES = 4096,
     PAGES_BEFORE_ALL = 32,
+    PAGES_BEFORE_ALL_WITHOUT_GL = 256, /* A launcher's tools touch a few dozen, and end. */
     RECENT_PATHS = 256,
     HEAP_FRAMES = 16,
     MAX_STACK_BYTES = 8 << 20,
@@ -92,8 +93,8 @@ static void touch(const struct entry *entries)
         return;
     probe_count_own(PAGE_BYTES);
     int saved_errno = errno;
-    if (++touched == PAGES_BEFORE_ALL && !probe.is_sandboxed &&
-        madvise(cache, sizeof(cache), MADV_POPULATE_WRITE) == 0)
+    if (++touched >= (probe.active ? PAGES_BEFORE_ALL : PAGES_BEFORE_ALL_WITHOUT_GL) &&
+        !probe.is_sandboxed && madvise(cache, sizeof(cache), MADV_POPULATE_WRITE) == 0)
         for (size_t page = 0; page < sizeof(touched_pages); page++)
             probe_count_own(atomic_exchange(&touched_pages[page], true) ? 0 : PAGE_BYTES);
     errno = saved_errno;
