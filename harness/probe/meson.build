@@ -13,6 +13,7 @@ probe_sources = files(
 subdir('gl')
 subdir('process')
 subdir('runtimes')
+subdir('unwind')
 
 probe_arguments = {
   'sources': probe_sources,
@@ -20,8 +21,8 @@ probe_arguments = {
                    dependency('egl').partial_dependency(compile_args: true, includes: true)],
   'gnu_symbol_visibility': 'hidden',
   'c_args': ['-fno-builtin-malloc', '-fno-builtin-calloc', '-fno-plt', '-U_FORTIFY_SOURCE'],
-  # A private unwinder shares no lock with the program's exceptions. Binding at load keeps ld.so out
-  # of malloc.
+  # A private search for unwind tables shares no lock with the program's exceptions. Binding at load
+  # keeps ld.so out of malloc.
   'link_args': ['-static-libgcc', '-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic-functions', '-Wl,-z,now'],
   # dlsym relies on a tail call, and a sanitizer's runtime cannot be preloaded into any program.
   'override_options': ['optimization=3', 'b_sanitize=none', 'b_coverage=false', 'b_lto=true'],

@@ -8,10 +8,10 @@
 
 #include "probe/modules.h"
 #include "probe/sites.h"
+#include "probe/unwind/unwind.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unwind.h>
 
 enum {
     CACHE_BUCKETS = 1 << 15,
@@ -35,7 +35,7 @@ struct entry {
 struct trace {
     enum walk walk;
     int count;
-    bool is_program, is_whole;
+    bool is_program;
     struct caller frames[BOOK_SITE_FRAMES];
 };
 
@@ -118,30 +118,26 @@ void stack_forget(void)
     generation++;
 }
 
-static _Unwind_Reason_Code add_frame(struct trace *trace, struct caller frame)
+/* Returns whether more are wanted. */
+static bool add_frame(struct trace *trace, struct caller frame)
 {
-    trace->is_whole = !frame.ip;
-    if (trace->is_whole)
-        return _URC_END_OF_STACK;
     trace->frames[trace->count++] = frame;
 
     if (trace->walk == WALK_HEAP_OWNER) {
         enum module_role role = module_role(module_at((const void *)(frame.ip - 1)));
         trace->is_program = role != ROLE_DRIVER && role != ROLE_LOADER;
         if (role != ROLE_RUNTIME)
-            return _URC_END_OF_STACK;
+            return false;
     }
-    int limit = trace->walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES;
-    return trace->count < limit ? _URC_NO_REASON : _URC_END_OF_STACK;
+    return trace->count < (trace->walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES);
 }
 
 /* The first frame is known already. */
-static _Unwind_Reason_Code add_unwound(struct _Unwind_Context *context, void *data)
+static bool add_unwound(const struct unwound *unwound, void *data)
 {
     struct trace *trace = data;
-    struct caller frame = {_Unwind_GetIP(context), _Unwind_GetCFA(context)};
-    return trace->count == 1 && frame.sp <= trace->frames[0].sp ? _URC_NO_REASON
-                                                                : add_frame(trace, frame);
+    struct caller frame = {unwound->ip, unwound->registers[UNWIND_SP]};
+    return (trace->count == 1 && frame.sp <= trace->frames[0].sp) || add_frame(trace, frame);
 }
 
 /* The step from a frame to its caller's, or 0 where the return address is not there to be read. */
@@ -177,9 +173,8 @@ __attribute__((noinline, cold)) static uint32_t unwind(enum walk walk, struct ca
     bool was_inside = self.inside;
     self.inside = true;
     /* A block's owner is mostly its direct caller, which takes no unwinding. */
-    if (add_frame(&trace, caller) == _URC_NO_REASON)
-        _Unwind_Backtrace(add_unwound, &trace);
-    if (trace.is_whole && walk != WALK_HEAP_OWNER)
+    bool is_whole = add_frame(&trace, caller) && unwind_each(add_unwound, &trace);
+    if (is_whole && walk != WALK_HEAP_OWNER)
         drop_start_up_frames(&trace);
 
     uintptr_t addresses[BOOK_SITE_FRAMES];

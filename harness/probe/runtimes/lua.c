@@ -3,9 +3,7 @@
  * Nothing says which coroutine is running, and one that was seen earlier may have been collected.
  * But the interpreter needs it again when a C function returns, so it is in a saved register. */
 #include "probe/runtimes/runtime.h"
-
-#include <errno.h>
-#include <unwind.h>
+#include "probe/unwind/unwind.h"
 
 enum { GC_COLLECT = 2, GC_KIB = 3, GC_REST = 4, GC_IS_RUNNING = 9, MASK_COUNT = 8, CALL_SITES = 4 };
 
@@ -46,12 +44,9 @@ static bool adopt(const struct link_map *module)
            RUNTIME_FIND(module, api, lua_sethook) && RUNTIME_FIND(module, api, lua_gethook);
 }
 
-/* A futex is the one way to ask that a sandbox has to allow anyway. */
 static bool is_readable(const char *address)
 {
-    return (uintptr_t)address > UINT16_MAX && (uintptr_t)address % sizeof(void *) == 0 &&
-           (syscall(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, address, 0) == 0 ||
-            errno != EFAULT);
+    return unwind_is_readable((uintptr_t)address);
 }
 
 static bool has_tag_of_thread(const char *object)
@@ -79,23 +74,23 @@ static bool is_state(const char *object)
     return false;
 }
 
-static _Unwind_Reason_Code search_frame(struct _Unwind_Context *context, void *found)
+static bool search_frame(const struct unwound *frame, void *found)
 {
 #if defined(__x86_64__)
     static const int saved_registers[] = {6, 3, 12, 13, 14, 15};
 #else
     static const int saved_registers[] = {23, 19, 20, 21, 22, 24, 25, 26, 27, 28};
 #endif
-    if (module_at((const void *)(_Unwind_GetIP(context) - 1)) != lua)
-        return _URC_NO_REASON;
+    if (module_at((const void *)(frame->ip - 1)) != lua)
+        return true;
     for (size_t i = 0; i < sizeof(saved_registers) / sizeof(*saved_registers); i++) {
-        char *value = (char *)_Unwind_GetGR(context, saved_registers[i]);
+        char *value = (char *)frame->registers[saved_registers[i]];
         if (is_state(value)) {
             *(void **)found = value;
-            return _URC_END_OF_STACK;
+            return false;
         }
     }
-    return _URC_NO_REASON;
+    return true;
 }
 
 static bool is_call_site(uint64_t position, struct occasion occasion)
@@ -121,7 +116,7 @@ static void *find_state(struct occasion occasion, const char **excuse)
         return NULL;
     *excuse = "the running Lua state was not found";
     void *state = NULL;
-    _Unwind_Backtrace(search_frame, &state);
+    unwind_each(search_frame, &state);
     return state;
 }
 
