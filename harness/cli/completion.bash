@@ -9,7 +9,7 @@ _plateau() {
     local program=${1/#\~/$HOME} current=$2 previous=$3 index
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        _plateau_offer -W 'run update report judge init doctor --help --version' -- "$current"
+        _plateau_offer -W 'run update report judge diff init doctor --help --version' -- "$current"
         return
     fi
     for ((index = 2; index < COMP_CWORD; index++)); do

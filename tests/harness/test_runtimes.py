@@ -72,11 +72,13 @@ def test_thread_that_python_waits_for_goes_without_and_says_why(cli, python):
 def test_python_garbage_is_collected_and_reported(cli, python):
     run = cli("run", *python, "garbage")
     assert run.status == 0 and "asked Python to collect" in run.stdout, run
-    assert "textures by 5" in run.stdout and run.samples("textures")[:7] == [1, 2, 3, 4, 5, 6, 1]
+    assert run.samples("textures")[:15] == [*range(1, 7), *range(1, 9), 1]
+    assert "textures by 7" in run.stdout
 
 
 def test_nothing_is_collected_without_doubt(cli, root):
-    run = cli("run", "--mark", "cycle done", "--", root / "tests/subjects/moderngl/run", "fixed", 24)
+    subject = root / "tests/subjects/moderngl/run"
+    run = cli("run", "--mark", "cycle done", "--", subject, "fixed", 24)
     assert run.status == 0 and "collected_from" not in run.result, run
 
 

@@ -56,7 +56,7 @@ static void append_frames(GString *out, const GPtrArray *stack, guint from, guin
 {
     g_string_append(out, "<ol class=\"stack\">");
     for (guint i = from; i < to; i++)
-        append_frame(out, stack->pdata[i], stack->pdata[i] == opened);
+        append_frame(out, stack->pdata[i], opened && stack->pdata[i] == opened);
     g_string_append(out, "</ol>");
 }
 
