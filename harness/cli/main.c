@@ -56,6 +56,11 @@ static const char exit_statuses[] =
     "  2  bad usage, a bad file, or an output that cannot be written\n"
     "  3  could not judge, as after a crash or a timeout\n";
 
+static const char diff_statuses[] = "Exit status:\n"
+                                    "  0  compared, whatever has changed\n"
+                                    "  2  bad usage, a bad file, or no workload in common\n"
+                                    "  3  one of the runs could not be judged\n";
+
 static void print_overview(FILE *stream)
 {
     fputs("plateau repeats a cycle of an OpenGL program, and fails if memory keeps growing\n"
@@ -88,7 +93,8 @@ static void print_help(const struct command *command)
                                                 option->name, option->value ? option->value : "");
         printf("  %-24s%s\n", form, option->help);
     }
-    printf("\nExamples:\n%s\n%s", command->examples, exit_statuses);
+    printf("\nExamples:\n%s\n%s", command->examples,
+           command->run == command_diff ? diff_statuses : exit_statuses);
 }
 
 static enum status run_command(const struct command *command, char **words)

@@ -61,12 +61,16 @@ static void add_companions(struct finding *finding, const struct cause *cause)
 {
     /* Objects of one name are summed over their sites. */
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    double rates[MAX_ALSO] = {0}, others = 0, heap = 0;
+    double rates[MAX_ALSO] = {0}, others = 0, heap = 0, swelling = 0;
     FOR_EACH (struct suspect, suspect, cause->suspects) {
         if (is_in_chain(cause, suspect))
             continue;
         if (suspect->leak->kind == KIND_HEAP) {
             heap += suspect->leak->bytes.rate;
+            continue;
+        }
+        if (suspect->leak->count.rate <= 0) {
+            swelling += suspect->leak->bytes.rate;
             continue;
         }
         g_autofree char *name = name_leak(suspect->leak);
@@ -82,7 +86,10 @@ static void add_companions(struct finding *finding, const struct cause *cause)
                             ? g_strdup_printf("%s x %s per cycle", rate, (char *)names->pdata[i])
                             : g_strdup_printf("%s other objects per cycle", rate));
     }
-    g_autofree char *bytes = units_format_bytes(heap);
+    g_autofree char *bytes = units_format_bytes(heap), *growth = units_format_bytes(swelling);
+    if (swelling > 0)
+        g_ptr_array_add(finding->also,
+                        g_strdup_printf("%s per cycle in objects that keep growing", growth));
     if (heap > 0)
         g_ptr_array_add(finding->also,
                         cause->main->leak->kind == KIND_HEAP

@@ -44,8 +44,8 @@ void garbage_add_notice(struct result *result)
                           "Garbage went only because plateau asked %s to collect, from cycle %d "
                           "on. It had piled up: %s.",
                           result->collector, result->collected_from, piles->str);
-    else if (result->verdict == VERDICT_LEAK)
+    if (result->verdict == VERDICT_LEAK)
         result_add_notice(result,
-                          "It is no garbage: plateau asked %s to collect, from cycle %d on.",
+                          "The leak is no garbage: plateau asked %s to collect, from cycle %d on.",
                           result->collector, result->collected_from);
 }

@@ -59,6 +59,11 @@ def test_python_stack_is_whole_and_keeps_its_interpreter_in_the_result(cli, pyth
     assert any("python3" in frame.get("module", "") for frame in finding["stack"])
 
 
+def test_what_one_line_leaks_is_one_finding(cli, python):
+    (finding,) = cli("run", *python, "one_line").findings
+    assert "100 B per cycle in objects that keep growing" in finding["also"]
+
+
 def test_python_line_of_a_delete_that_misses_is_named(cli, python):
     hint = cli("run", *python, "wrong_delete").findings[0]["hint"]
     assert f"glDeleteBuffers (game.py:{line_of('game.py', 'wrong_delete')})" in hint

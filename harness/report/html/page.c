@@ -176,12 +176,14 @@ static void append_inventory(GString *out, const GPtrArray *inventory)
     FOR_EACH (struct group_summary, row, inventory) {
         g_autofree char *count = units_format_number((double)row->count),
                         *bytes = units_format_bytes((double)row->bytes);
+        const char *callers = row->from ? row->from : row->function;
         markup_append(out,
                       "<tr><td>%s <b>%s</b></td><td class=\"number\">%s</td><td "
                       "class=\"number\">%s</td><td><code>%s</code> <span "
                       "class=\"place\">%s</span></td></tr>\n",
                       row->what ? row->what : row->metric, row->label ? row->label : "", count,
-                      bytes, row->from ? row->from : row->function, row->place ? row->place : "");
+                      bytes, callers,
+                      row->place && !g_str_equal(row->place, callers) ? row->place : "");
     }
     g_string_append(out, "</table></div></details>\n");
 }

@@ -31,6 +31,13 @@ void unload_wrongly(unsigned texture)
     glDeleteBuffers(1, &texture);
 }
 
+void grow(void)
+{
+    static GLsizeiptr size;
+    glBindBuffer(GL_ARRAY_BUFFER, 1);
+    glBufferData(GL_ARRAY_BUFFER, size += 100, NULL, GL_STATIC_DRAW);
+}
+
 void decode(void)
 {
     kept = malloc(10000);

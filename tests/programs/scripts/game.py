@@ -60,6 +60,10 @@ def foreign_thread():
     holding_the_gil.load_on_thread()
 
 
+def one_line():
+    engine.load(), engine.grow()
+
+
 def busy_threads():
     def churn():
         while True:
