@@ -79,6 +79,19 @@ static struct growth growth_of_rss(const struct trial *trial, const int64_t *rss
     return rest.rate * 2 < growth.rate || growth.rate == 0 ? capped(growth, rest) : growth;
 }
 
+/* A collector gives pages back and takes fresh ones as it pleases. Until RSS has gained more than
+ * the script's heap has ever held, that may be all there is to it. */
+static struct growth beyond_script_heap(const struct trial *trial, struct growth rss)
+{
+    const struct metric_result *heap =
+        result_find_metric(trial->recording->measured, METRIC_SCRIPT_HEAP);
+    double gain = rss.rate * (trial->recording->usable_cycles - rss.since + 1);
+    for (guint i = 0; heap && heap->has_garbage && i < heap->samples->len; i++)
+        if (gain <= (double)g_array_index(heap->samples, int64_t, i))
+            return (struct growth){.doubt = MAX(rss.rate, rss.doubt)};
+    return rss;
+}
+
 /* What a script's heap holds between two collections raises no doubt. */
 static struct growth growth_of_gauge(const struct trial *trial, const struct metric_result *metric)
 {
@@ -119,7 +132,7 @@ static void judge_metric(struct trial *trial, struct metric_result *metric)
     enum metric_source source = metric->info->source;
     struct growth growth = source == SOURCE_GAUGE ? growth_of_gauge(trial, metric)
                            : source == SOURCE_RESIDENT
-                               ? growth_of_rss(trial, samples)
+                               ? beyond_script_heap(trial, growth_of_rss(trial, samples))
                                : growth_of_objects(&trial->judgement->leaks, id);
     summarise(metric, cycles);
     /* Under llvmpipe, what GL holds is in RSS too. */

@@ -124,7 +124,7 @@ static void compare_with_baseline(struct review *review, struct metric_result *m
     if (!stored)
         return;
     struct comparison comparison =
-        tolerance_compare(metric, stored, (struct circumstances){result->threaded, entry.distance});
+        tolerance_compare(metric, stored, circumstances_of(result, entry.distance));
     /* Engines size their thread pools by the machine. */
     if (stored->processors && stored->processors != result->processors &&
         (comparison.level || comparison.peak)) {

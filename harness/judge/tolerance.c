@@ -104,7 +104,7 @@ static double tolerance_of(const struct metric_result *metric, int64_t stored, d
     const struct metric_terms *rule = metric->info->terms;
     double size = fabs((double)stored);
     double tolerance = fmax(share * size, least);
-    if (circumstances.threaded)
+    if (circumstances.is_timed)
         tolerance = fmax(tolerance, fmax(rule->threaded.share * size, rule->threaded.least));
     if (metric->has_tolerance)
         tolerance = metric->tolerance.amount * (metric->tolerance.percent ? size / 100 : 1);
@@ -137,7 +137,7 @@ struct comparison tolerance_compare(const struct metric_result *metric,
         peak_spread = fmax(peak_spread, (double)stored->spread + stored->growth + 0.5);
     /* The heap is read only at marks, where another thread may be in the middle of anything. */
     if (metric->info->flags & METRIC_NO_PEAK ||
-        (circumstances.threaded && metric->info->source == SOURCE_PROCESS))
+        (circumstances.is_timed && metric->info->source == SOURCE_PROCESS))
         peak_spread = INFINITY;
     double on_level = tolerance_of(metric, stored->level, rule->level_share,
                                    fmax(rule->least, spread) + doubt, circumstances);

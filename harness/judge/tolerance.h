@@ -23,9 +23,14 @@ struct comparison {
 
 /* What makes a run's figures less certain to match. */
 struct circumstances {
-    bool threaded;
-    int distance; /* From the baseline's environment, as in struct baseline_entry. */
+    bool is_timed; /* Threads, or garbage that a runtime's tables have to make room for. */
+    int distance;  /* From the baseline's environment, as in struct baseline_entry. */
 };
+
+static inline struct circumstances circumstances_of(const struct result *result, int distance)
+{
+    return (struct circumstances){result->threaded || result->collector, distance};
+}
 
 struct comparison tolerance_compare(const struct metric_result *metric,
                                     const struct baseline_metric *stored,

@@ -69,8 +69,7 @@ static struct baseline_metric merge(const struct metric_result *metric, const st
     struct baseline_metric fresh = figures_of(metric, result);
     if (!has_same_growth(metric, stored))
         return fresh;
-    struct comparison comparison =
-        tolerance_compare(metric, stored, (struct circumstances){result->threaded, 0});
+    struct comparison comparison = tolerance_compare(metric, stored, circumstances_of(result, 0));
     struct baseline_metric merged = *stored;
     if (comparison.level) {
         merged.level = comparison.net.level;

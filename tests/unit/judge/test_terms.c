@@ -324,6 +324,36 @@ static void pools_and_compilers_have_room_in_a_program_with_threads(void **state
     assert_int_equal(judge_threaded(*state, RUN("threads", .level = 3)), VERDICT_REGRESSION);
 }
 
+static void tables_that_hold_garbage_have_room_too(void **state)
+{
+    struct bench *bench = *state;
+    bench_record(bench, RUN("heap_bytes", .level = 5 * MIB));
+    bench_measure(bench, RUN("heap_bytes", .level = 5 * MIB + 128 * KIB));
+    assert_int_equal(bench_compare(bench), VERDICT_REGRESSION);
+    bench->recording->measured->collector = g_strdup("Python");
+    assert_int_equal(bench_compare(bench), VERDICT_PASS);
+}
+
+static enum verdict judge_beside_script_heap(struct bench *bench, struct run run)
+{
+    bench_measure(bench, run);
+    struct metric_result *heap = result_add_metric(bench->recording->measured, METRIC_SCRIPT_HEAP);
+    metric_set_garbage(heap);
+    for (int i = 0; i < bench->recording->usable_cycles; i++) {
+        g_array_append_vals(heap->samples, &(int64_t){(4 + i % 8) * MIB}, 1);
+        g_array_append_vals(heap->peaks, &(int64_t){(4 + i % 8) * MIB}, 1);
+    }
+    return bench_compare(bench);
+}
+
+static void rss_may_fill_a_scripts_heap_but_no_more(void **state)
+{
+    struct run run = RUN("rss_bytes", .level = 100 * MIB, .rate = 400 * KIB);
+    assert_int_equal(judge_beside_script_heap(*state, run), VERDICT_PASS);
+    run.cycles = 48;
+    assert_int_equal(judge_beside_script_heap(*state, run), VERDICT_LEAK);
+}
+
 static void threads_are_compared_only_on_as_many_processors(void **state)
 {
     struct bench *bench = *state;
@@ -427,6 +457,8 @@ int main(void)
         BENCH_TEST(rss_is_compared_only_on_the_same_renderer),
         BENCH_TEST(a_peak_that_the_scheduler_set_is_held_only_to_a_budget),
         BENCH_TEST(pools_and_compilers_have_room_in_a_program_with_threads),
+        BENCH_TEST(tables_that_hold_garbage_have_room_too),
+        BENCH_TEST(rss_may_fill_a_scripts_heap_but_no_more),
         BENCH_TEST(threads_are_compared_only_on_as_many_processors),
         BENCH_TEST(a_passing_thread_is_no_regression),
         BENCH_TEST(a_rare_kind_of_object_is_zero_where_it_is_absent),
