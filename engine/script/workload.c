@@ -146,7 +146,9 @@ static bool run(const struct workload_params *params, struct source *source, str
         if (!has_cycle || !params_check_declared(error))
             return error_prefix(error, params->path);
     }
+    const char *slash = strrchr(params->path, '/'), *screen = slash ? slash + 1 : params->path;
     for (int done = 0; done < params->cycles; done++) {
+        plateau_open(screen);
         if (!vm_protect(call_cycle, &(int){done + 1}) || !vm_protect(settle, NULL)) {
             *error = *vm_failure();
             return false;

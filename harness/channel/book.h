@@ -24,6 +24,7 @@ enum {
     BOOK_RECENT_DEATHS = 1 << 12,
     BOOK_ORIGINS = 1 << 14,
     BOOK_SHARED = 1 << 12,
+    BOOK_VISITS = 128,         /* In one cycle. */
     BOOK_BLOCK_FLAG = 1 << 30, /* On a death's group: it is one of blocks. */
 };
 
@@ -51,6 +52,8 @@ struct group_key {
     uint32_t label;  /* A text. */
     uint32_t owner;  /* The group of the context that began the share group. */
     uint32_t name;   /* A text: a tracked object's kind, or a mistaken call. */
+    uint32_t screen; /* A text: the one that was open when they were made, or last grew. */
+    uint32_t unused;
     union {
         struct {
             uint64_t width; /* A buffer's size. */
@@ -76,6 +79,14 @@ struct book_group {
 
 struct book_tally {
     int64_t count, bytes, peak_bytes;
+    uint32_t arrivals, bindings; /* How often an object has joined it, and been bound. They wrap. */
+};
+
+/* GPU bytes while one screen was open. Its place is its number's remainder. */
+struct book_visit {
+    uint64_t number;
+    int64_t peak_bytes;
+    int64_t own_bytes, own_peak_bytes; /* Of the objects that were made in it. */
 };
 
 /* The supervisor starts it afresh after each sample. */
@@ -146,6 +157,8 @@ struct book {
     _Atomic uint32_t has_runtime;
     _Atomic uint32_t collections, collector; /* How many have run on request, and whose: a text. */
     int64_t objects_created;
+    _Atomic uint32_t visit; /* The latest that this process knows of. */
+    struct book_visit visits[BOOK_VISITS];
     struct book_level counts[KIND_COUNT], bytes[KIND_COUNT], gpu_bytes;
     struct {
         uint64_t name; /* A text. */

@@ -11,6 +11,7 @@
 #include <linux/futex.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -19,11 +20,12 @@
 #define CHANNEL_VARIABLE "PLATEAU_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 3,
+    CHANNEL_VERSION = 4,
     CHANNEL_SEATS = 2048,
     CHANNEL_REAPED = 2048,
     CHANNEL_ALIGNMENT = 1 << 16, /* The largest page size. */
     CHANNEL_PATH_BYTES = 48,
+    CHANNEL_NAME_BYTES = 200,
 };
 
 /* Out of the way of the program's own, but inside the kernel's first table, which is slow to
@@ -45,6 +47,7 @@ enum trouble {
     TROUBLE_NO_SEAT,
     TROUBLE_TOO_MANY_LIBRARIES,
     TROUBLE_TOO_MANY_GAUGES,
+    TROUBLE_TOO_MANY_SCREENS,
     TROUBLE_TORN,
     TROUBLE_OVERWRITTEN,
     TROUBLE_COUNT,
@@ -59,6 +62,9 @@ struct control {
     uint32_t trigger;
     uint32_t mark_frames;
     uint32_t pictures;
+    uint32_t reads_lines; /* A line may end a cycle or open a screen. */
+    uint32_t lines_open;  /* So plateau_open() does not. */
+    uint32_t is_driven;
     uint64_t output_inode, bell_inode;
     char output_path[CHANNEL_PATH_BYTES]; /* The pipe behind stdout and stderr. */
     char bell_path[CHANNEL_PATH_BYTES];   /* A byte written here wakes the supervisor. */
@@ -79,6 +85,11 @@ struct control {
         stop_signals; /* Bits for those that one of the run's processes sent another. */
     /* Children that were waited for, by their id's remainder: the status, and above it the id. */
     _Atomic uint64_t reaped[CHANNEL_REAPED];
+
+    /* Screens, by the remainder of their visit's number. An empty name stands for none. */
+    _Alignas(64) _Atomic uint32_t visit;
+    _Atomic uint32_t visits_claimed;
+    char screens[BOOK_VISITS][CHANNEL_NAME_BYTES];
 
     _Alignas(64) _Atomic uint32_t printing; /* Threads in a print that will stop at the gate. */
 
@@ -110,6 +121,19 @@ static inline void channel_wait(_Atomic uint32_t *word, uint32_t seen, long time
 static inline void channel_wake(_Atomic uint32_t *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
+/* Ends the visit that is going on, and returns the new one's number. */
+static inline uint32_t channel_open_screen(struct control *control, const char *name)
+{
+    uint32_t number = ++control->visits_claimed;
+    char *stored = control->screens[number % BOOK_VISITS];
+    size_t length = strnlen(name, CHANNEL_NAME_BYTES);
+    memcpy(stored, name, length);
+    memset(stored + length, 0, CHANNEL_NAME_BYTES - length);
+    for (uint32_t last = control->visit; last < number;)
+        atomic_compare_exchange_weak(&control->visit, &last, number);
+    return number;
 }
 
 /* Changes whenever the number or the bytes of a book's GL objects do. */

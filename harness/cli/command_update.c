@@ -22,7 +22,7 @@ struct edit {
 static bool edit_baseline(struct baseline *baseline, void *data)
 {
     struct edit *edit = data;
-    edit->first = g_tree_nnodes(baseline->metrics) == 0;
+    edit->first = g_tree_nnodes(baseline->metrics) == 0 && baseline->screens->len == 0;
     /* Asked here, since the result may have been judged against another baseline, or none. */
     edit->refusal = coverage_lost_screen(edit->result, baseline);
     if (edit->refusal)

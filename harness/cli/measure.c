@@ -4,6 +4,7 @@
 #include "explain/explain.h"
 #include "files/recording_file.h"
 #include "model/each.h"
+#include "model/screen.h"
 #include "run/shader_cache.h"
 
 struct result *measure_recording(const struct recording *recording, const struct workload *workload,
@@ -49,6 +50,9 @@ static bool may_have_been_cold(const struct result *result)
     FOR_EACH (struct metric_result, metric, result->metrics)
         if (metric_is_judged(metric) && metric->verdict != VERDICT_PASS &&
             metric->info->source != SOURCE_RESIDENT)
+            return false;
+    FOR_EACH (struct screen, screen, result->screens)
+        if (screen->verdict != VERDICT_PASS)
             return false;
     return result->verdict == VERDICT_REGRESSION && !result_over_budget(result);
 }

@@ -175,8 +175,15 @@ const struct option option_table[] = {
      .commands = DESCRIBING},
     {"drive", "COMMAND", "Run this shell command once per cycle", take_text,
      .commands = DESCRIBING},
+    {"setup", "COMMAND", "Run this one once, before the first --drive", take_text,
+     .commands = DESCRIBING},
     {"timeout", "SECONDS", "Wait no longer than this for one cycle (60)", take_number,
      .commands = DESCRIBING},
+
+    {"open", "REGEX", "Open a screen at each matching line, named by the first capture", take_text,
+     .commands = DESCRIBING, .heading = "Screens"},
+    {"one-pass", NULL, "The cycles are different tests, whatever their names; judge no growth",
+     take_flag, .commands = DESCRIBING},
 
     {"xvfb", NULL, "Give the program a private X server", take_flag, .commands = DESCRIBING,
      .heading = "The program"},

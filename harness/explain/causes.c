@@ -38,7 +38,7 @@ static struct suspect *leader(struct suspect *suspect)
 
 static void join(struct suspect *one, struct suspect *other)
 {
-    if (other && leader(one) != leader(other))
+    if (other && one->leak->screen == other->leak->screen && leader(one) != leader(other))
         leader(one)->joined = leader(other);
 }
 
@@ -56,12 +56,19 @@ static guint hash_retain(const void *key)
     return g_direct_hash(hold->holder) + g_direct_hash(hold->script ? hold->script : hold->site);
 }
 
+static bool explains(const struct recording *recording, const struct group *hold,
+                     const struct leak *leak)
+{
+    return (leak->screen ? group_as_of(hold, leak->seen_in) : leaks_gain(recording, hold)).count >
+           0;
+}
+
 static void attach_evidence(struct causes *causes, const struct recording *recording)
 {
     g_autoptr(GHashTable) by_retain = g_hash_table_new(hash_retain, same_retain);
     FOR_EACH (struct group, group, recording->groups) {
         struct suspect *suspect = suspect_of(causes, group->held);
-        if (!suspect || group->kind != KIND_HOLD || leaks_gain(recording, group).count <= 0)
+        if (!suspect || group->kind != KIND_HOLD || !explains(recording, group, suspect->leak))
             continue;
         g_ptr_array_add(suspect->holds, group);
         join(suspect, suspect_of(causes, group->holder));

@@ -4,6 +4,7 @@
 #include "explain/findings.h"
 #include "explain/garbage.h"
 #include "explain/regressions.h"
+#include "explain/screens.h"
 #include "explain/summaries.h"
 #include "model/cycles.h"
 
@@ -26,6 +27,8 @@ struct result *explain(const struct recording *recording, const struct judgement
         stacks_allow_fetching(stacks, recording);
     if (result->verdict == VERDICT_LEAK || result->verdict == VERDICT_PASS)
         findings_add(result, recording, judgement->leaks.list, stacks);
+    g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
+    screens_explain(result, recording, judgement->retained, workload->is_brief, stacks, blamed);
     garbage_add_notice(result);
     if (result->verdict == VERDICT_LEAK && !judgement->proven)
         add_cache_notice(result);
@@ -37,6 +40,6 @@ struct result *explain(const struct recording *recording, const struct judgement
         return result;
     g_autoptr(GHashTable) members = summaries_add(result, recording, judgement, stacks);
     if (has_regressed)
-        regressions_add(result, recording, members, baseline, stacks);
+        regressions_add(result, recording, members, blamed, baseline, stacks);
     return result;
 }

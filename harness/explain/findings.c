@@ -4,6 +4,7 @@
 #include "explain/hints.h"
 #include "explain/picture.h"
 #include "explain/remainder.h"
+#include "explain/screens.h"
 #include "model/each.h"
 #include "model/units.h"
 #include "naming/objects.h"
@@ -62,6 +63,7 @@ static void add_companions(struct finding *finding, const struct cause *cause)
     /* Objects of one name are summed over their sites. */
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     double rates[MAX_ALSO] = {0}, others = 0, heap = 0, swelling = 0;
+    const char *period = finding->left_behind ? "" : " per cycle";
     FOR_EACH (struct suspect, suspect, cause->suspects) {
         if (is_in_chain(cause, suspect))
             continue;
@@ -83,8 +85,8 @@ static void add_companions(struct finding *finding, const struct cause *cause)
         g_autofree char *rate = units_format_number(i < names->len ? rates[i] : others);
         g_ptr_array_add(finding->also,
                         i < names->len
-                            ? g_strdup_printf("%s x %s per cycle", rate, (char *)names->pdata[i])
-                            : g_strdup_printf("%s other objects per cycle", rate));
+                            ? g_strdup_printf("%s x %s%s", rate, (char *)names->pdata[i], period)
+                            : g_strdup_printf("%s other objects%s", rate, period));
     }
     g_autofree char *bytes = units_format_bytes(heap), *growth = units_format_bytes(swelling);
     if (swelling > 0)
@@ -121,25 +123,35 @@ static struct growth whole_story(const struct recording *recording, const struct
                                                                                : leak->count;
 }
 
-static void add_finding(struct result *result, const struct recording *recording,
-                        const struct cause *cause, struct stacks *stacks)
+struct finding *findings_add_cause(GPtrArray *findings, const struct cause *cause,
+                                   const struct recording *recording, struct stacks *stacks)
 {
     const struct leak *leak = cause->main->leak;
-    struct finding *finding = result_add_finding(result);
-    finding->verdict = result->verdict;
+    struct finding *finding = findings_append(findings);
+    finding->left_behind = leak->screen;
     finding->metric = g_strdup(metric_infos[kind_metric(leak->kind)].name);
     finding->what = name_leak(leak);
     finding->label = g_strdup(naming_label(leak->groups));
-    finding->per_cycle = leak->count.rate;
-    finding->bytes_per_cycle = cause->bytes_per_cycle;
-    struct growth growth = whole_story(recording, leak);
-    finding->since_cycle = growth.since;
-    finding->decided_by = growth_describe(&growth);
     stacks_fill_finding(stacks, suspect_group(cause->main), finding);
     add_holders(finding, cause, stacks);
     add_companions(finding, cause);
     finding->hint = hint_for(cause, recording, stacks);
     finding->picture = picture_of_group(recording, suspect_group(cause->main));
+    return finding;
+}
+
+static void add_finding(struct result *result, const struct recording *recording,
+                        const struct cause *cause, struct stacks *stacks)
+{
+    const struct leak *leak = cause->main->leak;
+    struct finding *finding = findings_add_cause(result->findings, cause, recording, stacks);
+    finding->verdict = result->verdict;
+    finding->screen = screens_behind(result, leak->groups);
+    finding->per_cycle = leak->count.rate;
+    finding->bytes_per_cycle = cause->bytes_per_cycle;
+    struct growth growth = whole_story(recording, leak);
+    finding->since_cycle = growth.since;
+    finding->decided_by = growth_describe(&growth);
 }
 
 /* Whether heap that grows is likely the host side of objects that leak. Without a function's name,

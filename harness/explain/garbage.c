@@ -19,8 +19,10 @@ static int64_t highest_pile(const struct result *result, const struct metric_res
 
 void garbage_add_notice(struct result *result)
 {
+    if (!result->collected_from)
+        return;
     if (!result->collector) {
-        if (result->collected_from && result->verdict == VERDICT_LEAK)
+        if (result->verdict == VERDICT_LEAK)
             result_add_notice(result, "The script's collector could not be made to run, so this "
                                       "may be garbage. Collect before the mark to find out.");
         return;

@@ -7,6 +7,7 @@ explain_lib = static_library('explain',
   'picture.c',
   'regressions.c',
   'remainder.c',
+  'screens.c',
   'summaries.c',
   dependencies: [judge_dep, png_dep])
 explain_dep = declare_dependency(link_with: explain_lib, dependencies: judge_dep)

@@ -2,9 +2,11 @@
 #include "explain/regressions.h"
 
 #include "explain/picture.h"
+#include "explain/screens.h"
 #include "explain/summaries.h"
 #include "model/changes.h"
 #include "model/each.h"
+#include "model/screen.h"
 #include "naming/objects.h"
 
 #include <string.h>
@@ -52,14 +54,15 @@ static const struct group *choose_group(const struct recording *recording, const
 }
 
 static void add_finding(struct result *result, const struct recording *recording,
-                        const struct change *change, const struct group *group,
-                        struct stacks *stacks)
+                        const struct change *change, const GPtrArray *groups, struct stacks *stacks)
 {
-    struct finding *finding = result_add_finding(result);
+    const struct group *group = choose_group(recording, groups, change, stacks);
+    struct finding *finding = findings_append(result->findings);
     finding->verdict = VERDICT_REGRESSION;
     finding->metric = g_strdup(change->after->metric);
     finding->what = naming_group(group);
     finding->label = g_strdup(group->label);
+    finding->screen = kind_is_gpu(group->kind) ? screens_behind(result, groups) : NULL;
     finding->count_change = change->count;
     finding->bytes_change = change->bytes;
     stacks_fill_finding(stacks, group, finding);
@@ -69,17 +72,39 @@ static void add_finding(struct result *result, const struct recording *recording
         g_strconcat(verb, change->at_peak ? "; it is freed again, but raises the peak" : "", NULL);
 }
 
-void regressions_add(struct result *result, const struct recording *recording, GHashTable *members,
-                     const struct baseline *baseline, struct stacks *stacks)
+static bool is_in_larger_screen(GHashTable *screens, const GPtrArray *groups)
 {
+    FOR_EACH (struct group, group, groups) {
+        const struct screen *screen =
+            group->screen ? g_hash_table_lookup(screens, group->screen) : NULL;
+        if (screen && screen->needs_more)
+            return true;
+    }
+    return false;
+}
+
+static bool has_finding(GHashTable *blamed, const GPtrArray *groups)
+{
+    FOR_EACH (struct group, group, groups)
+        if (g_hash_table_contains(blamed, group))
+            return true;
+    return false;
+}
+
+void regressions_add(struct result *result, const struct recording *recording, GHashTable *members,
+                     GHashTable *blamed, const struct baseline *baseline, struct stacks *stacks)
+{
+    g_autoptr(GHashTable) screens = screens_by_name(result->screens);
     g_autoptr(GArray) changes = changes_between(baseline->groups, result->groups);
     for (guint i = 0; i < changes->len; i++) {
         const struct change *change = &g_array_index(changes, struct change, i);
         const GPtrArray *groups = g_hash_table_lookup(members, change->after);
+        if (groups && has_finding(blamed, groups))
+            continue;
         if (groups && result->findings->len < MAX_FINDINGS &&
-            is_to_blame(result, change, ((const struct group *)groups->pdata[0])->kind))
-            add_finding(result, recording, change, choose_group(recording, groups, change, stacks),
-                        stacks);
+            (is_to_blame(result, change, ((const struct group *)groups->pdata[0])->kind) ||
+             (change->bytes > 0 && is_in_larger_screen(screens, groups))))
+            add_finding(result, recording, change, groups, stacks);
         else if (result->changes->len < MAX_OTHER_CHANGES)
             g_ptr_array_add(result->changes, change_describe(change));
     }

@@ -11,7 +11,6 @@
 enum {
     MAX_VARIANTS_PER_FUNCTION = 200,
     MAX_HASHES = 16,
-    NAMED_CALLERS = 3,
     INVENTORY_ROWS = 20,
 };
 
@@ -58,33 +57,11 @@ struct group_change summaries_settled(const struct recording *recording, const s
     return lowest;
 }
 
-/* A script's frames, where there are any, say more than the engine's. */
-static guint first_telling_frame(const GPtrArray *stack)
-{
-    for (guint i = 0; i < stack->len; i++)
-        if (!((const struct frame *)stack->pdata[i])->module)
-            return i;
-    return 0;
-}
-
-static char *name_callers(const GPtrArray *stack)
-{
-    GString *text = g_string_new("");
-    const char *previous = NULL;
-    for (guint i = first_telling_frame(stack), named = 0; i < stack->len && named < NAMED_CALLERS;
-         i++) {
-        const char *name = ((const struct frame *)stack->pdata[i])->function;
-        if (name && g_strcmp0(name, previous) != 0)
-            g_string_append_printf(text, "%s%s", named++ ? " < " : "", previous = name);
-    }
-    return g_string_free(text, text->len == 0);
-}
-
 char *summaries_hash_lines(const GPtrArray *own_stack)
 {
     g_autoptr(GString) text = g_string_new("");
-    guint first = first_telling_frame(own_stack);
-    for (guint i = first; i < MIN(own_stack->len, first + NAMED_CALLERS); i++) {
+    guint first = stack_first_telling(own_stack);
+    for (guint i = first; i < MIN(own_stack->len, first + STACK_NAMED_CALLERS); i++) {
         const struct frame *frame = own_stack->pdata[i];
         g_auto(GStrv) lines = g_strsplit(frame->source ? frame->source : "", "\n", -1);
         if (frame->source)
@@ -123,14 +100,14 @@ static struct group_summary *obtain(struct catalogue *catalogue, struct group_su
 
 /* Small heap blocks have a whole stack only if their caller happened to grow, and a descriptor's
  * label differs from machine to machine. */
-static void add_group(struct catalogue *catalogue, const struct group *group,
-                      struct group_change level, int64_t peak_bytes)
+static struct group_summary *add_group(struct catalogue *catalogue, const struct group *group,
+                                       struct group_change level, int64_t peak_bytes)
 {
     bool is_small = group->kind == KIND_HEAP && level.bytes < level.count * HEAP_LARGE_BYTES;
     g_autoptr(GPtrArray) stack = stacks_own(catalogue->stacks, group);
     g_autofree char *function = stacks_function(
         catalogue->stacks, &(struct group){.site = is_small ? group->caller : group->site});
-    g_autofree char *from = is_small ? NULL : name_callers(stack);
+    g_autofree char *from = is_small ? NULL : stack_callers(stack);
     g_autofree char *what = naming_group(group);
     g_autofree char *place = stack_place(stack);
     struct group_summary *summary = obtain(
@@ -143,10 +120,15 @@ static void add_group(struct catalogue *catalogue, const struct group *group,
                                .place = place});
     summary->count += level.count;
     summary->bytes += level.bytes;
-    summary->peak_bytes += peak_bytes;
     GPtrArray *members = g_hash_table_lookup(catalogue->members, summary);
+    /* Two screens are not open at once. */
+    bool is_beside =
+        members->len == 0 || ((const struct group *)members->pdata[0])->screen == group->screen;
+    summary->peak_bytes =
+        is_beside ? summary->peak_bytes + peak_bytes : MAX(summary->peak_bytes, peak_bytes);
     g_ptr_array_add(members, (void *)group);
     add_hash(summary, stack, members->len);
+    return summary;
 }
 
 /* Naming thousands of small heap sites would take longer than the run. */
@@ -197,7 +179,8 @@ GHashTable *summaries_add(struct result *result, const struct recording *recordi
         /* How large a leak has grown depends on the length of the run. */
         if (is_worth_naming(group, level) && !g_hash_table_contains(judgement->ignored, group) &&
             !g_hash_table_contains(judgement->leaks.by_group, group))
-            add_group(&catalogue, group, level, group->peak_bytes);
+            add_group(&catalogue, group, level, group->peak_bytes)->driven |=
+                group->driven_cycles * 2 >= recording->usable_cycles;
     }
     g_ptr_array_sort(result->groups, compare_listed);
     return finish_catalogue(&catalogue);

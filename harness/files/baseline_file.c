@@ -28,6 +28,7 @@ const struct field group_summary_fields[] = {
     {FIELD(group_summary, count, FIELD_INT64), .flags = FIELD_REQUIRED},
     {FIELD(group_summary, bytes, FIELD_INT64), .flags = FIELD_SPARSE},
     {FIELD(group_summary, peak_bytes, FIELD_INT64), .flags = FIELD_SPARSE},
+    {FIELD(group_summary, driven, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(group_summary, lines, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(group_summary, place, FIELD_STRING), .flags = FIELD_SPARSE},
     {0},
@@ -61,7 +62,23 @@ void *leak_cause_add(void *owner G_GNUC_UNUSED, GPtrArray *causes)
     return leak_causes_add(causes, NULL);
 }
 
+static const struct field screen_fields[] = {
+    {FIELD(baseline_screen, name, FIELD_STRING), .flags = FIELD_REQUIRED},
+    {FIELD(baseline_screen, visits, FIELD_INT)},
+    {FIELD(baseline_screen, own_peak_bytes, FIELD_INT64), .flags = FIELD_REQUIRED},
+    {FIELD(baseline_screen, spread, FIELD_INT64), .flags = FIELD_SPARSE},
+    {FIELD(baseline_screen, retained_bytes, FIELD_INT64), .flags = FIELD_REQUIRED},
+    {0},
+};
+
+static void *add_screen(void *owner G_GNUC_UNUSED, GPtrArray *screens)
+{
+    return baseline_screens_add(screens, &(struct baseline_screen){0});
+}
+
 static const struct field baseline_fields[] = {
+    {FIELD(baseline, screens, FIELD_LIST), .flags = FIELD_SPARSE, .members = screen_fields,
+     .add = add_screen},
     {FIELD(baseline, accepted, FIELD_LIST), .flags = FIELD_SPARSE, .members = leak_cause_fields,
      .add = leak_cause_add},
     {FIELD(baseline, cycles, FIELD_INT), .flags = FIELD_SPARSE},
@@ -82,8 +99,9 @@ static char *migrate_name(const struct json *json, const char *name)
 static bool read_metrics(const struct json *json, const cJSON *object, bool of_environment,
                          GTree *metrics, GError **error)
 {
-    /* An empty one would compare nothing, and so pass anything. */
-    if (!cJSON_IsObject(object) || (!object->child && !of_environment))
+    /* An empty one would compare nothing, and so pass anything. One pass has only screens. */
+    bool has_screens = cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(json->root, "screens"));
+    if (!cJSON_IsObject(object) || (!object->child && !of_environment && !has_screens))
         return json_fail(json, object, error, "\"%s\" must be an object of metrics",
                          object->string);
     for (const cJSON *item = object->child; item; item = item->next) {
@@ -106,8 +124,9 @@ static bool read_metrics(const struct json *json, const cJSON *object, bool of_e
 static bool read_baseline(const struct json *json, struct baseline *baseline, GError **error)
 {
     static const char *const keys[] = {
-        "format", "metrics",        "environments", "cycles_create_objects", "groups", "accepted",
-        "cycles", "collected_from", NULL,
+        "format",  "metrics",  "environments", "cycles_create_objects",
+        "groups",  "accepted", "cycles",       "collected_from",
+        "screens", NULL,
     };
     const cJSON *root = json->root;
     baseline->format = json->format;

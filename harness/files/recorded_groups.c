@@ -17,8 +17,8 @@ struct stored_frame {
 };
 
 struct stored_group {
-    char *kind, *label, *name, *format, *state, *skipped_call;
-    int flags, target, height, depth, samples;
+    char *kind, *label, *screen, *name, *format, *state, *skipped_call;
+    int flags, target, height, depth, samples, driven_cycles;
     int site, script, caller, dropped_by, owner, holder, held;
     int64_t width, peak_bytes;
     GBytes *pixels;
@@ -40,6 +40,8 @@ static const struct field group_fields[] = {
     {SPARSE(script, FIELD_INT)},
     {SPARSE(caller, FIELD_INT)},
     {SPARSE(label, FIELD_STRING)},
+    {SPARSE(screen, FIELD_STRING)},
+    {SPARSE(driven_cycles, FIELD_INT)},
     {SPARSE(name, FIELD_STRING)},
     {SPARSE(target, FIELD_INT)},
     {SPARSE(width, FIELD_INT64)},
@@ -109,6 +111,8 @@ void recorded_groups_write(cJSON *root, const struct recording *recording)
         struct stored_group stored = {
             .kind = (char *)kind_infos[group->kind].noun,
             .label = (char *)group->label,
+            .screen = (char *)group->screen,
+            .driven_cycles = group->driven_cycles,
             .name = (char *)group->name,
             .format = (char *)group->format,
             .state = (char *)group->state,
@@ -210,6 +214,8 @@ static bool read_group(struct reading *reading, const cJSON *object, struct grou
         .script = follow(reading, reading->sites, stored.script),
         .caller = follow(reading, reading->sites, stored.caller),
         .label = keep(reading, stored.label),
+        .screen = keep(reading, stored.screen),
+        .driven_cycles = stored.driven_cycles,
         .name = keep(reading, stored.name),
         .target = stored.target,
         .width = (uint64_t)stored.width,

@@ -8,6 +8,7 @@
 
 static const struct field recording_fields[] = {
     {FIELD(recording, usable_cycles, FIELD_INT), .flags = FIELD_REQUIRED},
+    {FIELD(recording, has_idled, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(recording, allocated_rss, FIELD_SERIES), .flags = FIELD_REQUIRED},
     {FIELD(recording, symbols, FIELD_LIST), .members = frame_fields, .add = frame_add},
     {0},
@@ -74,7 +75,7 @@ static bool is_whole(const struct recording *recording)
     const struct result *measured = recording->measured;
     if (measured->verdict == VERDICT_ERROR)
         return true;
-    bool whole = recording->usable_cycles >= WORKLOAD_MIN_CYCLES &&
+    bool whole = recording->usable_cycles >= (measured->one_pass ? 1 : WORKLOAD_MIN_CYCLES) &&
                  recording->usable_cycles <= measured->cycles &&
                  measured->cycles <= WORKLOAD_MAX_CYCLES &&
                  is_series_of_run(recording->allocated_rss, measured);

@@ -3,6 +3,7 @@
 
 #include "files/baseline_file.h"
 #include "model/each.h"
+#include "model/screen.h"
 
 static const char *const verdicts[] = {"pass", "leak", "regression", "error", NULL};
 static const char *const faults[] = {"run", "input", "no-baseline", "stale-baseline", NULL};
@@ -17,9 +18,9 @@ static void *add_holder(void *finding, GPtrArray *list G_GNUC_UNUSED)
     return finding_add_holder(finding);
 }
 
-static void *add_finding(void *result, GPtrArray *list G_GNUC_UNUSED)
+static void *add_finding(void *owner G_GNUC_UNUSED, GPtrArray *findings)
 {
-    return result_add_finding(result);
+    return findings_append(findings);
 }
 
 const struct field frame_fields[] = {
@@ -56,6 +57,8 @@ static const struct field finding_fields[] = {
     {FIELD(finding, change, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(finding, what, FIELD_STRING), .flags = FIELD_REQUIRED},
     {FIELD(finding, label, FIELD_STRING)},
+    {FIELD(finding, screen, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(finding, left_behind, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(finding, stack, FIELD_LIST), .members = frame_fields, .add = frame_add},
     {FIELD(finding, inner, FIELD_LIST), .flags = FIELD_SPARSE, .members = frame_fields,
      .add = frame_add},
@@ -64,6 +67,22 @@ static const struct field finding_fields[] = {
     {FIELD(finding, also, FIELD_STRINGS)},
     {FIELD(finding, hint, FIELD_STRING)},
     {FIELD(finding, picture, FIELD_BYTES), .flags = FIELD_SPARSE},
+    {0},
+};
+
+static const struct field screen_fields[] = {
+    {FIELD(screen, verdict, FIELD_CHOICE), .choices = verdicts},
+    {FIELD(screen, reason, FIELD_STRING), .flags = FIELD_SPARSE},
+    {FIELD(screen, is_over_budget, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {FIELD(screen, visits, FIELD_INT), .flags = FIELD_REQUIRED},
+    {FIELD(screen, peak_bytes, FIELD_INT64)},
+    {FIELD(screen, own_peak_bytes, FIELD_INT64)},
+    {FIELD(screen, spread, FIELD_INT64), .flags = FIELD_SPARSE},
+    {FIELD(screen, retained_bytes, FIELD_INT64)},
+    {FIELD(screen, retained_objects, FIELD_INT64)},
+    {FIELD(screen, cycles, FIELD_SERIES)},
+    {FIELD(screen, own_peaks, FIELD_SERIES)},
+    {FIELD(screen, retained, FIELD_LIST), .members = finding_fields, .add = add_finding},
     {0},
 };
 
@@ -140,6 +159,8 @@ static const struct field head_fields[] = {
     {FIELD(result, collections, FIELD_SERIES), .flags = FIELD_SPARSE},
     {FIELD(result, objects_created, FIELD_INT64)},
     {FIELD(result, chose_its_cycles, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {FIELD(result, one_pass, FIELD_BOOL), .flags = FIELD_SPARSE},
+    {FIELD(result, driven, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(result, baseline_path, FIELD_STRING)},
     {0},
 };
@@ -149,6 +170,9 @@ static const struct field fault_fields[] = {
     {0},
 };
 
+#define WINDOW(name, moment)                                                               \
+    .key = (name), .offset = offsetof(struct result, window[moment]), .type = FIELD_BYTES, \
+    .flags = FIELD_SPARSE
 static const struct field tail_fields[] = {
     {FIELD(result, findings, FIELD_LIST), .members = finding_fields, .add = add_finding},
     {FIELD(result, groups, FIELD_LIST), .members = group_summary_fields, .add = group_summary_add},
@@ -159,6 +183,9 @@ static const struct field tail_fields[] = {
      .add = leak_cause_add},
     {FIELD(result, ignored, FIELD_STRINGS)},
     {FIELD(result, notices, FIELD_STRINGS)},
+    {WINDOW("window_before", MOMENT_BEFORE)},
+    {WINDOW("window_during", MOMENT_DURING)},
+    {WINDOW("window_after", MOMENT_AFTER)},
     {0},
 };
 
@@ -202,6 +229,9 @@ cJSON *result_write(const struct result *result)
     cJSON *metrics = cJSON_AddObjectToObject(object, "metrics");
     FOR_EACH (struct metric_result, metric, result->metrics)
         cJSON_AddItemToObject(metrics, metric->name, write_metric(metric));
+    cJSON *screens = cJSON_AddObjectToObject(object, "screens");
+    FOR_EACH (struct screen, screen, result->screens)
+        cJSON_AddItemToObject(screens, screen->name, fields_write(screen_fields, screen));
     fields_append(object, tail_fields, result);
     cJSON *timeline = cJSON_AddArrayToObject(object, "timeline");
     for (guint i = 0; i < result->timeline->len; i++) {
@@ -278,12 +308,25 @@ static bool read_timeline(const struct json *json, const cJSON *object, GArray *
     return true;
 }
 
+static bool read_screens(const struct json *json, const cJSON *object, GPtrArray *screens,
+                         GError **error)
+{
+    if (!cJSON_GetObjectItemCaseSensitive(object, "screens"))
+        return true;
+    const cJSON *list = fields_require(json, object, "screens", cJSON_Object, error);
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next)
+        if (!fields_read(json, item, screen_fields, screens_add(screens, item->string), error))
+            return false;
+    return list;
+}
+
 bool result_read(const struct json *json, const cJSON *object, struct result *result,
                  GError **error)
 {
     if (!fields_read(json, object, head_fields, result, error) ||
         !fields_read(json, object, fault_fields, result, error) ||
         !fields_read(json, object, tail_fields, result, error) ||
+        !read_screens(json, object, result->screens, error) ||
         !read_timeline(json, object, result->timeline, error))
         return false;
     if (result->verdict == VERDICT_ERROR && !result->error)

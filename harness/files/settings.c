@@ -217,6 +217,21 @@ static bool set_drive(struct settings *settings, const cJSON *value, GError **er
     return read_text(value, &settings->workload->drive, error);
 }
 
+static bool set_setup(struct settings *settings, const cJSON *value, GError **error)
+{
+    return read_text(value, &settings->workload->setup, error);
+}
+
+static bool set_open(struct settings *settings, const cJSON *value, GError **error)
+{
+    return read_pattern(value, &settings->workload->open, error);
+}
+
+static bool set_one_pass(struct settings *settings, const cJSON *value, GError **error)
+{
+    return read_flag(value, &settings->workload->one_pass, error);
+}
+
 static bool set_timeout(struct settings *settings, const cJSON *value, GError **error)
 {
     double seconds = cJSON_GetNumberValue(value);
@@ -271,8 +286,8 @@ static bool set_ignore(struct settings *settings, const cJSON *list, GError **er
 static const struct key {
     const char *name;
     bool (*set)(struct settings *settings, const cJSON *value, GError **error); /* May be NULL. */
-    bool ends_cycles;   /* One of these replaces another. */
-    bool counts_cycles; /* Likewise. */
+    bool ends_cycles;   /* These replace those of an earlier object. */
+    bool counts_cycles; /* One of these replaces another. */
 } keys[] = {
     {"script", .set = set_script},
     {"params", .set = set_params},
@@ -285,6 +300,9 @@ static const struct key {
     {"mark", .set = set_mark, .ends_cycles = true},
     {"mark-frames", .set = set_mark_frames, .ends_cycles = true},
     {"drive", .set = set_drive, .ends_cycles = true},
+    {"setup", .set = set_setup},
+    {"open", .set = set_open},
+    {"one-pass", .set = set_one_pass},
     {"timeout", .set = set_timeout},
     {"xvfb", .set = set_xvfb},
     {"gpu", .set = set_gpu},
@@ -325,6 +343,7 @@ static bool fail_key(const struct json *json, const cJSON *value, const char *ca
 bool settings_apply(struct settings *settings, const cJSON *object, const struct json *json,
                     GError **error)
 {
+    struct workload *workload = settings->workload;
     bool seen[G_N_ELEMENTS(keys)] = {0};
     bool cycles_end = false, cycles_counted = false;
     for (const cJSON *value = object->child; value; value = value->next) {
@@ -341,20 +360,26 @@ bool settings_apply(struct settings *settings, const cJSON *object, const struct
                             "max-cycles to go on while in doubt",
                             error);
         cycles_counted |= key->counts_cycles;
-        if (key->ends_cycles) {
-            if (cycles_end)
-                return fail_key(json, value,
-                                "is a second way to end a cycle; choose one of mark, mark-frames "
-                                "and drive",
-                                error);
+        if (key->ends_cycles && !cycles_end) {
             cycles_end = true;
-            g_clear_pointer(&settings->workload->mark, g_free);
-            g_clear_pointer(&settings->workload->drive, g_free);
-            settings->workload->mark_frames = 0;
+            g_clear_pointer(&workload->mark, g_free);
+            g_clear_pointer(&workload->drive, g_free);
+            workload->mark_frames = 0;
         }
         g_autoptr(GError) cause = NULL;
         if (key->set && !key->set(settings, value, &cause))
             return fail_key(json, value, cause->message, error);
+        if (workload->mark_frames && (workload->mark || workload->drive))
+            return fail_key(
+                json, value,
+                "is a second way to end a cycle; mark-frames goes with neither mark nor drive",
+                error);
     }
     return true;
+}
+
+bool settings_check(const struct settings *settings, GError **error)
+{
+    return !settings->workload->setup || settings->workload->drive ||
+           files_fail(error, "setup runs before the first drive command, and there is none");
 }

@@ -21,3 +21,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(settings_scope, settings_finish)
  * for options; it decides how an error names its place. */
 bool settings_apply(struct settings *settings, const cJSON *object, const struct json *json,
                     GError **error);
+/* Once all of them are in. */
+bool settings_check(const struct settings *settings, GError **error);

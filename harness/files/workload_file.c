@@ -130,7 +130,7 @@ struct workload *workload_parse(const char *path, const GString *text,
     }
     bool valid = settings_apply(&settings, json.root, &json, error) && check_kind(&json, error) &&
                  settings_apply(&settings, params->options, NULL, error) &&
-                 resolve_cwd(settings.workload, &json, error) &&
+                 settings_check(&settings, error) && resolve_cwd(settings.workload, &json, error) &&
                  (!settings.script || convert_script(&settings, &json, params, error));
     return valid ? g_steal_pointer(&settings.workload) : NULL;
 }
@@ -146,7 +146,7 @@ struct workload *workload_from_command(char **argv, const cJSON *options, GError
 {
     g_auto(settings_scope) settings = {0};
     settings_init(&settings);
-    if (!settings_apply(&settings, options, NULL, error))
+    if (!settings_apply(&settings, options, NULL, error) || !settings_check(&settings, error))
         return NULL;
     settings.workload->argv = g_strdupv(argv);
     return g_steal_pointer(&settings.workload);

@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #ifdef __linux__
 #include <dlfcn.h>
 #endif
@@ -53,29 +54,52 @@ struct plateau_api_v1 {
     void (*script_stack)(plateau_script_stack_fn read, void *data);
 };
 
-static inline const struct plateau_api_v1 *plateau_find_api(void)
+struct plateau_export {
+    int searched;
+    void *address;
+};
+
+static inline void *plateau_find(const char *name, struct plateau_export *known)
 {
 #ifdef __linux__
-    static int searched;
-    static void *api;
-    if (!__atomic_load_n(&searched, __ATOMIC_ACQUIRE)) {
+    if (!__atomic_load_n(&known->searched, __ATOMIC_ACQUIRE)) {
         /* NULL is RTLD_DEFAULT, which dlfcn.h names only under _GNU_SOURCE. */
-        void *found = dlsym(NULL, "plateau_probe_api_v1");
+        void *found = dlsym(NULL, name);
         if (!found)
             (void)dlerror();
-        __atomic_store_n(&api, found, __ATOMIC_RELAXED);
-        __atomic_store_n(&searched, 1, __ATOMIC_RELEASE);
+        __atomic_store_n(&known->address, found, __ATOMIC_RELAXED);
+        __atomic_store_n(&known->searched, 1, __ATOMIC_RELEASE);
     }
-    return (const struct plateau_api_v1 *)__atomic_load_n(&api, __ATOMIC_RELAXED);
+    return __atomic_load_n(&known->address, __ATOMIC_RELAXED);
 #else
+    (void)name;
+    (void)known;
     return NULL;
 #endif
+}
+
+static inline const struct plateau_api_v1 *plateau_find_api(void)
+{
+    static struct plateau_export known;
+    return (const struct plateau_api_v1 *)plateau_find("plateau_probe_api_v1", &known);
 }
 
 /* Whether the program is running under plateau. */
 static inline int plateau_active(void)
 {
     return plateau_find_api() != NULL;
+}
+
+/* Opens a screen, which the next call or the end of the cycle closes. NULL only closes it. */
+static inline void plateau_open(const char *screen)
+{
+    /* It is an export of its own, which the first release's probe lacks. */
+    static struct plateau_export known;
+    void *address = plateau_find("plateau_probe_open", &known);
+    void (*open_screen)(const char *);
+    memcpy(&open_screen, &address, sizeof(open_screen));
+    if (address)
+        open_screen(screen);
 }
 
 /* Ends a cycle, and returns once the sample is taken. */

@@ -79,7 +79,7 @@ static void subtract_from_rss(struct result *result, GArray *allocated_rss, int 
 {
     const double overhead = 1.5;
     const struct metric_result *rss = result_metric(result, METRIC_RSS_BYTES);
-    if (!rss || rss->unmeasured)
+    if (!rss || rss->unmeasured || result->one_pass)
         return;
     double own = growth_of_series((const int64_t *)rss->samples->data, cycles).rate;
     double ignored = growth_of_series(ignored_bytes, cycles).rate;

@@ -2,8 +2,10 @@
 #include "judge/judge.h"
 
 #include "judge/accepted.h"
+#include "judge/coverage.h"
 #include "judge/ignore.h"
 #include "judge/peaks.h"
+#include "judge/retention.h"
 #include "judge/terms.h"
 #include "judge/tolerance.h"
 #include "model/cycles.h"
@@ -186,7 +188,8 @@ void judgement_init(struct judgement *judgement, const struct recording *recordi
 {
     struct result *result = result_copy(recording->measured);
     bool failed = result->verdict == VERDICT_ERROR;
-    *judgement = (struct judgement){result, .ignored = g_hash_table_new(NULL, NULL)};
+    *judgement = (struct judgement){result, .retained = leaks_create(),
+                                    .ignored = g_hash_table_new(NULL, NULL)};
     g_autoptr(GArray) allocated_rss = g_array_copy(recording->allocated_rss);
     g_autoptr(GPtrArray) series_notices = g_ptr_array_new_with_free_func(g_free);
     struct trial trial = {recording, workload,      baseline,
@@ -201,13 +204,16 @@ void judgement_init(struct judgement *judgement, const struct recording *recordi
         g_array_set_size(metric->freed, 0);
         for (guint i = 0; i < metric->peaks->len; i++)
             metric->peak = MAX(metric->peak, g_array_index(metric->peaks, int64_t, i));
-        if (!failed && !metric->unmeasured)
+        if (!failed && !metric->unmeasured && !result->one_pass)
             judge_metric(&trial, metric);
     }
     if (failed)
         return;
     weigh_leaks(&trial);
+    retention_find(judgement, recording);
     judge_compare(result, workload, baseline);
+    if (baseline)
+        coverage_check_driven(result, recording, baseline, stacks);
     if (workload->name)
         accepted_list_causes(result, &judgement->leaks, stacks);
     judgement->in_doubt = trial.suspects && !judgement->proven;
@@ -217,5 +223,6 @@ void judgement_finish(struct judgement *judgement)
 {
     result_destroy(judgement->result);
     leaks_finish(&judgement->leaks);
+    g_ptr_array_unref(judgement->retained);
     g_hash_table_unref(judgement->ignored);
 }

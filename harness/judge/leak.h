@@ -13,6 +13,11 @@ struct leak {
     GPtrArray *groups; /* Borrowed from the recording. The one that gained most comes first. */
     const struct group *missed_delete; /* A call that misses them about as often as they leak. */
     double accepted_count, accepted_bytes; /* As much of its rates as the baseline accepts. */
+
+    /* Set for objects that do not grow, but that this screen has left. The rates are then amounts.
+     */
+    const struct screen *screen;
+    int seen_in; /* The cycle, from 0, at whose end. */
 };
 
 /* Before the cycle `start`, their objects were filed in other groups. */

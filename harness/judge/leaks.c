@@ -61,8 +61,7 @@ static void add_leak(struct search *search, struct leak leak, const GPtrArray *g
     if (leak.groups->len == 0)
         g_ptr_array_extend(leak.groups, (GPtrArray *)groups, NULL, NULL);
     leaks_sort_by_gain(search->recording, leak.groups);
-    struct leak *added = g_memdup2(&leak, sizeof(leak));
-    g_ptr_array_add(search->leaks->list, added);
+    struct leak *added = leaks_append(search->leaks->list, &leak);
     FOR_EACH (struct group, group, added->groups)
         g_hash_table_insert(search->leaks->by_group, group, added);
 }
@@ -126,18 +125,6 @@ static bool search_stack(struct search *search, GPtrArray *stack, const struct l
     return true;
 }
 
-static guint hash_stack(const void *key)
-{
-    const struct group *group = key;
-    return g_direct_hash(group->site) * 31 + g_direct_hash(group->script);
-}
-
-static gboolean same_stack(const void *first, const void *second)
-{
-    const struct group *a = first, *b = second;
-    return a->site == b->site && a->script == b->script;
-}
-
 static guint hash_family(const void *key)
 {
     const struct group *group = key;
@@ -181,7 +168,7 @@ static void search_family(struct search *search, GPtrArray *family)
     if (!changes_after_start_up(search, family))
         return;
     struct leak whole = leak_measure(search->recording, family, 0);
-    g_autoptr(GPtrArray) stacks = divide(family, hash_stack, same_stack);
+    g_autoptr(GPtrArray) stacks = divide(family, group_hash_stack, group_same_stack);
     int start = first_cycle_with_stacks(family);
     /* With only one whole stack, the caller's earlier blocks came that way too. */
     if (start > 0 && stacks->len <= 2) {
@@ -210,6 +197,18 @@ static void destroy_leak(void *data)
     g_free(leak);
 }
 
+GPtrArray *leaks_create(void)
+{
+    return g_ptr_array_new_with_free_func(destroy_leak);
+}
+
+struct leak *leaks_append(GPtrArray *leaks, const struct leak *leak)
+{
+    struct leak *copy = g_memdup2(leak, sizeof(*leak));
+    g_ptr_array_add(leaks, copy);
+    return copy;
+}
+
 /* Numbers coincide, so a delete counts only if it misses about as often as the objects leak. */
 static void find_missed_deletes(struct leaks *leaks, const struct recording *recording)
 {
@@ -227,9 +226,8 @@ static void find_missed_deletes(struct leaks *leaks, const struct recording *rec
 
 void leaks_init(struct leaks *leaks, const struct recording *recording, GHashTable *ignored)
 {
-    *leaks = (struct leaks){.list = g_ptr_array_new_with_free_func(destroy_leak),
-                            .by_group = g_hash_table_new(NULL, NULL)};
-    if (recording->measured->verdict == VERDICT_ERROR)
+    *leaks = (struct leaks){.list = leaks_create(), .by_group = g_hash_table_new(NULL, NULL)};
+    if (recording->measured->verdict == VERDICT_ERROR || recording->measured->one_pass)
         return;
     struct search search = {recording, leaks};
     g_autoptr(GPtrArray) groups = g_ptr_array_new();

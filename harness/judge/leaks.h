@@ -14,6 +14,11 @@ struct leaks {
 void leaks_init(struct leaks *leaks, const struct recording *recording, GHashTable *ignored);
 void leaks_finish(struct leaks *leaks);
 
+/* An empty array that owns its struct leak elements. */
+GPtrArray *leaks_create(void);
+/* Appends a copy, which takes over the groups. */
+struct leak *leaks_append(GPtrArray *leaks, const struct leak *leak);
+
 /* Puts the groups that gained most first. */
 void leaks_sort_by_gain(const struct recording *recording, GPtrArray *groups);
 /* What the group gained after the warm-up. */

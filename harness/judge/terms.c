@@ -3,10 +3,10 @@
 
 #include "judge/accepted.h"
 #include "judge/coverage.h"
+#include "judge/screens.h"
 #include "judge/tolerance.h"
 #include "model/each.h"
 #include "model/metric.h"
-
 #include "model/units.h"
 
 #include <math.h>
@@ -177,6 +177,21 @@ static void note_tolerated_growth(const struct review *review, struct metric_res
                           metric->name, rate, allowance);
 }
 
+/* In one pass, that is all that a metric is judged by. */
+static void apply_budget(struct metric_result *metric, const struct workload *workload)
+{
+    const struct limit *budget = g_hash_table_lookup(workload->budget, metric->name);
+    metric->has_budget = budget;
+    metric->budget = budget ? (int64_t)budget->amount : 0;
+    if (!budget || metric->peak <= metric->budget)
+        return;
+    if (metric->verdict == VERDICT_ERROR) {
+        metric->verdict = VERDICT_PASS;
+        metric->level = g_array_index(metric->samples, int64_t, metric->samples->len - 1);
+    }
+    regress(metric, "peak", metric->peak, "the budget of", metric->budget);
+}
+
 static void judge_metric(struct review *review, struct metric_result *metric)
 {
     const struct workload *workload = review->workload;
@@ -185,13 +200,7 @@ static void judge_metric(struct review *review, struct metric_result *metric)
         metric->has_tolerance = true;
         metric->tolerance = *tolerance;
     }
-    const struct limit *budget = g_hash_table_lookup(workload->budget, metric->name);
-    if (budget) {
-        metric->has_budget = true;
-        metric->budget = (int64_t)budget->amount;
-        if (metric->peak > metric->budget)
-            regress(metric, "peak", metric->peak, "the budget of", metric->budget);
-    }
+    apply_budget(metric, workload);
     note_tolerated_growth(review, metric);
     if (review->baseline)
         compare_with_baseline(review, metric);
@@ -241,12 +250,15 @@ void judge_compare(struct result *result, const struct workload *workload,
 
     result->verdict = VERDICT_PASS;
     FOR_EACH (struct metric_result, metric, result->metrics) {
-        if (!metric_is_judged(metric))
-            continue;
-        judge_metric(&review, metric);
-        if (metric->verdict != VERDICT_PASS && result->verdict != VERDICT_LEAK)
+        if (metric_is_judged(metric))
+            judge_metric(&review, metric);
+        else if (!metric->unmeasured)
+            apply_budget(metric, workload);
+        if (metric_is_judged(metric) && metric->verdict != VERDICT_PASS &&
+            result->verdict != VERDICT_LEAK)
             result->verdict = metric->verdict;
     }
+    screens_judge(result, workload, baseline);
     coverage_check(result, workload, baseline);
     add_notices(&review);
 }

@@ -3,6 +3,7 @@
 
 #include "judge/accepted.h"
 #include "judge/coverage.h"
+#include "judge/screens.h"
 #include "judge/tolerance.h"
 #include "judge/update_groups.h"
 #include "model/each.h"
@@ -20,13 +21,13 @@ char *update_refusal(const struct result *result, bool accept_growth)
     if (!result->baseline_path)
         return g_strdup("a run with --param, or of a command without --name, has no baseline");
     FOR_EACH (struct metric_result, metric, result->metrics)
-        if (!metric->unmeasured &&
+        if (!metric->unmeasured && !result->one_pass &&
             (metric->verdict == VERDICT_ERROR ||
              (int)metric->samples->len - metric->teardown_samples < WORKLOAD_MIN_CYCLES))
             return g_strdup_printf("%s was not judged over enough cycles", metric->name);
-    const struct metric_result *over = result_over_budget(result);
+    const char *over = result_over_budget(result);
     if (over)
-        return g_strdup_printf("%s is over its budget", over->name);
+        return g_strdup_printf("%s is over its budget", over);
     if (result->verdict == VERDICT_LEAK && !accept_growth)
         return g_strdup("it leaks; fix the leak, or record its rate with --accept-growth");
     return NULL;
@@ -138,7 +139,7 @@ static void drop_unmeasured(GTree *metrics, const struct result *result, GPtrArr
     g_autoptr(GPtrArray) gone = g_ptr_array_new();
     for (GTreeNode *at = g_tree_node_first(metrics); at; at = g_tree_node_next(at)) {
         const struct metric_result *metric = result_find_metric(result, g_tree_node_key(at));
-        if (!metric || metric->unmeasured)
+        if (!metric || !metric_is_judged(metric))
             g_ptr_array_add(gone, g_tree_node_key(at));
     }
     FOR_EACH (char, name, gone) {
@@ -203,22 +204,26 @@ static void record_cycles(struct baseline *baseline, const struct result *result
 GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
-    if (result->environment && !g_tree_lookup(baseline->environments, result->environment))
+    if (result->environment && !result->one_pass &&
+        !g_tree_lookup(baseline->environments, result->environment))
         g_tree_insert(baseline->environments, g_strdup(result->environment),
                       baseline_create_metrics());
 
     struct renewal renewal = {0};
     FOR_EACH (struct metric_result, metric, result->metrics) {
         GTree *metrics = baseline_metrics_for(baseline, metric->name, result->environment);
-        if (metrics && !metric->unmeasured && record_metric(metrics, metric, result, changes)) {
+        if (metrics && metric_is_judged(metric) &&
+            record_metric(metrics, metric, result, changes)) {
             renewal.gpu |= metric->info->source == SOURCE_GPU;
             renewal.process |= metric->info->source == SOURCE_PROCESS;
         }
     }
     drop_unmeasured(baseline->metrics, result, changes);
-    if (result->environment)
-        drop_unmeasured(g_tree_lookup(baseline->environments, result->environment), result,
-                        changes);
+    if (baseline_environment(baseline, result->environment))
+        drop_unmeasured(baseline_environment(baseline, result->environment), result, changes);
+    guint before_screens = changes->len;
+    screens_record(baseline, result, changes);
+    renewal.gpu |= changes->len > before_screens;
 
     record_causes(baseline, result, changes);
     record_cycles(baseline, result, changes);

@@ -27,6 +27,17 @@ static bool sites_moved(const GPtrArray *before, const GPtrArray *after)
     return went && g_hash_table_size(new_sites) > 0;
 }
 
+static bool is_driven_otherwise(const struct baseline *baseline, const struct result *result)
+{
+    bool had_any = false, has_any = false;
+    FOR_EACH (struct group_summary, group, baseline->groups)
+        had_any |= group->driven;
+    FOR_EACH (struct group_summary, group, result->groups)
+        has_any |= group->driven;
+    return had_any ? result->verdict == VERDICT_ERROR && result->fault == FAULT_STALE_BASELINE
+                   : has_any;
+}
+
 static int compare_groups(const void *a, const void *b)
 {
     return group_summary_compare(*(struct group_summary *const *)a,
@@ -43,6 +54,10 @@ void update_groups(struct baseline *baseline, const struct result *result, struc
 {
     if (!renewal.gpu && sites_moved(baseline->groups, result->groups)) {
         g_ptr_array_add(lines, g_strdup("groups: allocated in other functions"));
+        renewal.gpu = true;
+    }
+    if (!renewal.gpu && is_driven_otherwise(baseline, result)) {
+        g_ptr_array_add(lines, g_strdup("groups: what --drive makes"));
         renewal.gpu = true;
     }
     if (baseline->format < BASELINE_FORMAT && lines->len > 0)

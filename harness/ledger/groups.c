@@ -95,6 +95,24 @@ static void add_to_totals(struct book *book, enum kind kind, int64_t count, int6
     }
 }
 
+/* Call it after the totals have changed, and before the object has. */
+static void add_to_visit(struct ledger *ledger, struct object *object, int64_t bytes, bool is_new)
+{
+    struct book_visit *visit = ledger->visit;
+    if (!visit)
+        return;
+    if (object->visit == visit->number)
+        visit->own_bytes -= object->bytes;
+    else if (!is_new)
+        return;
+    object->visit = (uint32_t)visit->number;
+    visit->own_bytes += bytes;
+    if (visit->own_bytes > visit->own_peak_bytes)
+        visit->own_peak_bytes = visit->own_bytes;
+    if (ledger->book->gpu_bytes.value > visit->peak_bytes)
+        visit->peak_bytes = ledger->book->gpu_bytes.value;
+}
+
 void hold_regroup(struct ledger *ledger, struct hold *hold)
 {
     const struct object *holder = hold->key.holder;
@@ -118,6 +136,13 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
                     int64_t bytes)
 {
     struct ledger_group *previous = object->group;
+    bool is_new = !previous || bytes > object->bytes;
+    struct group_key in_screen;
+    if (is_new && key->screen != ledger->screen) {
+        in_screen = *key;
+        in_screen.screen = ledger->screen;
+        key = &in_screen;
+    }
     /* Objects tend to take the same way as the one before, and comparing is cheaper than
      * hashing. */
     struct ledger_group **likely =
@@ -134,7 +159,9 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
     object->born = book_cycle(ledger->book);
     group_add(ledger, object->group, 1, bytes);
     add_to_totals(ledger->book, object->kind, previous ? 0 : 1, bytes - object->bytes);
+    add_to_visit(ledger, object, bytes, is_new);
     object->bytes = bytes;
+    ledger->book->tallies[object->group->id].arrivals++;
     if (object->group == previous)
         return;
 
@@ -150,6 +177,7 @@ void object_leave_group(struct ledger *ledger, struct object *object)
     group_add(ledger, object->group, -1, -object->bytes);
     book_note_death(ledger->book, object->group->id, object->born, object->bytes);
     add_to_totals(ledger->book, object->kind, -1, -object->bytes);
+    add_to_visit(ledger, object, 0, false);
 }
 
 void ledger_republish(struct ledger *ledger)

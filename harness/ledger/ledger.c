@@ -20,6 +20,17 @@ void ledger_destroy(struct ledger *ledger)
     ledger->params.allocator.give_back(ledger, sizeof(*ledger));
 }
 
+void ledger_enter_visit(struct ledger *ledger, uint32_t number, const char *screen, size_t size)
+{
+    struct book *book = ledger->book;
+    /* Nothing happened here in those that were passed over. */
+    for (uint32_t at = number; at > book->visit && number - at < BOOK_VISITS; at--)
+        book->visits[at % BOOK_VISITS] = (struct book_visit){at, book->gpu_bytes.value, 0, 0};
+    book->visit = number;
+    ledger->screen = ledger_text(ledger, screen, (int64_t)size);
+    ledger->visit = ledger->screen ? &book->visits[number % BOOK_VISITS] : NULL;
+}
+
 void ledger_destroy_handle(struct ledger *ledger, enum kind kind, uint64_t handle)
 {
     struct object *object = object_find(ledger->handles[kind], handle);

@@ -21,6 +21,9 @@ void ledger_destroy(struct ledger *ledger);
 /* Writes all counts into the book again, which must have none. */
 void ledger_republish(struct ledger *ledger);
 
+/* What is made from now on belongs to this visit. `screen` is empty for none. */
+void ledger_enter_visit(struct ledger *ledger, uint32_t number, const char *screen, size_t size);
+
 /* For an object whose name holds in the whole process. An unknown one is ignored. */
 void ledger_destroy_handle(struct ledger *ledger, enum kind kind, uint64_t handle);
 

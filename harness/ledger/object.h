@@ -22,8 +22,9 @@ struct object {
     struct hold *holds, *held_by;
     struct ledger_group *group;
     int64_t bytes;
-    uint32_t pins; /* The references that keep it alive once deleted. */
-    uint32_t born; /* The cycle in which it came to its group and size. */
+    uint32_t pins;  /* The references that keep it alive once deleted. */
+    uint32_t born;  /* The cycle in which it came to its group and size. */
+    uint32_t visit; /* The one in which it was made, or last grew. */
     uint8_t kind;
     bool deleted;
     _Alignas(void *) char own[]; /* The API's part. */
@@ -59,6 +60,8 @@ struct ledger {
     struct book *book;
     struct ledger_group *groups;
     struct ledger_group *last_births[KIND_COUNT];
+    uint32_t screen;          /* A text. */
+    struct book_visit *visit; /* NULL while no screen is open. */
     struct hold *holds;
     struct object *handles[KIND_COUNT]; /* Those named for the whole process. */
     struct object by_hand;              /* The holder of retains that have none. */

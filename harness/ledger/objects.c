@@ -179,6 +179,7 @@ struct hold *object_hold(struct ledger *ledger, struct object *holder, uint64_t 
             HASH_ADD(hh, ledger->holds, key, sizeof(hold->key), hold);
         DL_APPEND(holder->holds, hold);
     }
+    ledger->book->tallies[held->group->id].bindings++;
     if (hold->held != held) {
         struct object *previous = repoint(ledger, hold, held);
         if (previous)

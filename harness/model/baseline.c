@@ -107,6 +107,36 @@ struct baseline_entry baseline_find_nearest(const struct baseline *baseline, con
     return nearest;
 }
 
+static void destroy_screen(void *screen)
+{
+    g_free(((struct baseline_screen *)screen)->name);
+    g_free(screen);
+}
+
+GPtrArray *baseline_screens_create(void)
+{
+    return g_ptr_array_new_with_free_func(destroy_screen);
+}
+
+struct baseline_screen *baseline_screens_add(GPtrArray *screens,
+                                             const struct baseline_screen *original)
+{
+    struct baseline_screen *copy = g_memdup2(original, sizeof(*copy));
+    copy->name = g_strdup(copy->name);
+    g_ptr_array_add(screens, copy);
+    return copy;
+}
+
+GHashTable *baseline_screens_by_name(const struct baseline *baseline)
+{
+    GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; baseline && i < baseline->screens->len; i++) {
+        struct baseline_screen *screen = baseline->screens->pdata[i];
+        g_hash_table_insert(table, screen->name, screen);
+    }
+    return table;
+}
+
 struct baseline *baseline_create(void)
 {
     struct baseline *baseline = g_new0(struct baseline, 1);
@@ -114,6 +144,7 @@ struct baseline *baseline_create(void)
     baseline->environments =
         g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_tree_unref);
     baseline->groups = group_summaries_create();
+    baseline->screens = baseline_screens_create();
     baseline->accepted = leak_causes_create();
     baseline->format = BASELINE_FORMAT;
     return baseline;
@@ -126,6 +157,7 @@ void baseline_destroy(struct baseline *baseline)
     g_tree_unref(baseline->metrics);
     g_tree_unref(baseline->environments);
     g_ptr_array_unref(baseline->groups);
+    g_ptr_array_unref(baseline->screens);
     g_ptr_array_unref(baseline->accepted);
     g_free(baseline);
 }

@@ -30,18 +30,26 @@ struct leak_cause {
     bool regular; /* So they are exact. */
 };
 
+/* As in struct screen. */
+struct baseline_screen {
+    char *name;
+    int visits;
+    int64_t own_peak_bytes, spread, retained_bytes;
+};
+
 struct baseline {
     int format;          /* Of its file. */
     GTree *metrics;      /* Name -> struct baseline_metric *, for those compared everywhere. */
     GTree *environments; /* Environment -> a tree like `metrics`, for those that depend on it. */
     GPtrArray *groups;   /* Of struct group_summary. */
+    GPtrArray *screens;  /* Of struct baseline_screen, by name. */
     GPtrArray *accepted; /* Of struct leak_cause: those behind the accepted metrics. */
     int cycles;          /* How many the program runs, up to the default number. 0: unknown. */
     int collected_from;  /* As in a result. Its figures are comparable only with the same help. */
     bool cycles_create_objects; /* A run whose cycles create none has lost its way. */
 };
 
-/* Format 2 has the causes of accepted leaks, the cycles, and mapped_bytes. */
+/* Format 2 has the causes of accepted leaks, the cycles, screens and mapped_bytes. */
 enum { BASELINE_FORMAT = 2 };
 
 struct baseline *baseline_create(void);
@@ -66,6 +74,14 @@ struct baseline_entry {
 /* The highest of the nearest, for a run whose own environment has no entry. */
 struct baseline_entry baseline_find_nearest(const struct baseline *baseline, const char *metric,
                                             const char *environment);
+
+/* An empty array that owns its struct baseline_screen elements. */
+GPtrArray *baseline_screens_create(void);
+/* Appends a copy of `original`. */
+struct baseline_screen *baseline_screens_add(GPtrArray *screens,
+                                             const struct baseline_screen *original);
+/* Name -> struct baseline_screen *, borrowing both. `baseline` may be NULL. */
+GHashTable *baseline_screens_by_name(const struct baseline *baseline);
 
 /* An empty array that owns its struct leak_cause elements. */
 GPtrArray *leak_causes_create(void);

@@ -11,3 +11,17 @@
          ((item) = *item##_at, TRUE);                                       \
          item##_at++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline GHashTableIter each_pair_of(GHashTable *table)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, table);
+    return iterator;
+}
+
+/* Both are a void *. */
+#define FOR_EACH_PAIR(key, value, table)                                                         \
+    for (GHashTableIter key##_each = each_pair_of(table), *key##_once = &key##_each; key##_once; \
+         key##_once = NULL)                                                                      \
+        for (void *key, *value; g_hash_table_iter_next(                                          \
+                 &key##_each, &key, &value);) /* NOLINT(bugprone-macro-parentheses) */

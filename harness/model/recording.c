@@ -89,6 +89,18 @@ const struct site *recording_intern_site(struct recording *recording, struct sit
     return site;
 }
 
+guint group_hash_stack(const void *group)
+{
+    const struct group *own = group;
+    return g_direct_hash(own->site) * 31 + g_direct_hash(own->script);
+}
+
+gboolean group_same_stack(const void *one, const void *other)
+{
+    const struct group *a = one, *b = other;
+    return a->kind == b->kind && a->site == b->site && a->script == b->script;
+}
+
 struct group_change group_as_of(const struct group *group, int cycle)
 {
     for (guint i = group->changes->len; i-- > 0;)

@@ -36,7 +36,8 @@ struct group {
     const struct site *site, *script;
     const struct site *caller; /* Of a heap group: the site up to the direct caller. */
     const char *label;
-    const char *name; /* A tracked object's kind, or a mistaken call. */
+    const char *screen; /* The one that made them. */
+    const char *name;   /* A tracked object's kind, or a mistaken call. */
 
     unsigned target;
     uint64_t width;
@@ -52,6 +53,7 @@ struct group {
     GArray *changes; /* Of struct group_change, for each cycle that differs from the one before. */
     GArray *deaths; /* Of struct group_death, by cycle. It may lack some, but `changes` is exact. */
     int64_t peak_bytes;
+    int driven_cycles; /* In how many --drive had some made, where the idle program makes none. */
 };
 
 enum { RECORDING_PICTURE_SIDE = 128 };
@@ -59,6 +61,7 @@ enum { RECORDING_PICTURE_SIDE = 128 };
 struct recording {
     struct result *measured; /* With the samples and any failure, but no verdict. */
     int usable_cycles;       /* Those whose marks came before the program tore GL down. */
+    bool has_idled;          /* It was driven, and also left alone for comparison. */
     /* Of int64_t, for each cycle: RSS with the malloc heap counted as allocated, not as
      * resident. */
     GArray *allocated_rss;
@@ -81,6 +84,10 @@ const struct site *recording_intern_site(struct recording *recording, struct sit
 
 /* Brings a figure into a range in which sums cannot overflow, and doubles are exact. */
 int64_t recording_clamp(int64_t figure);
+
+/* For tables in which the groups of one kind and stack are one key. */
+guint group_hash_stack(const void *group);
+gboolean group_same_stack(const void *one, const void *other);
 
 /* Cycles must come in order. Does nothing if the figures are the same as before. */
 void group_record(struct group *group, int cycle, int64_t count, int64_t bytes);

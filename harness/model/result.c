@@ -2,6 +2,7 @@
 #include "model/result.h"
 
 #include "model/each.h"
+#include "model/screen.h"
 
 static void destroy_metric(void *data)
 {
@@ -42,6 +43,7 @@ static void destroy_finding(void *data)
     g_free(finding->metric);
     g_free(finding->what);
     g_free(finding->label);
+    g_free(finding->screen);
     g_ptr_array_unref(finding->inner);
     g_ptr_array_unref(finding->stack);
     g_free(finding->no_script);
@@ -54,13 +56,19 @@ static void destroy_finding(void *data)
     g_free(finding);
 }
 
+GPtrArray *findings_create(void)
+{
+    return g_ptr_array_new_with_free_func(destroy_finding);
+}
+
 struct result *result_create(const char *workload)
 {
     struct result *result = g_new0(struct result, 1);
     result->workload = g_utf8_make_valid(workload, -1);
     result->processors = (int)g_get_num_processors();
     result->metrics = g_ptr_array_new_with_free_func(destroy_metric);
-    result->findings = g_ptr_array_new_with_free_func(destroy_finding);
+    result->findings = findings_create();
+    result->screens = screens_create();
     result->groups = group_summaries_create();
     result->inventory = group_summaries_create();
     result->changes = g_ptr_array_new_with_free_func(g_free);
@@ -99,7 +107,11 @@ struct result *result_copy(const struct result *result)
     copy->environment = g_strdup(result->environment);
     copy->baseline_path = g_strdup(result->baseline_path);
     copy->metrics = g_ptr_array_copy(result->metrics, copy_metric, NULL);
-    copy->findings = g_ptr_array_new_with_free_func(destroy_finding);
+    copy->findings = findings_create();
+    copy->screens = screens_copy(result->screens);
+    for (int moment = 0; moment < MOMENT_COUNT; moment++)
+        if (result->window[moment])
+            g_bytes_ref(result->window[moment]);
     copy->groups = group_summaries_create();
     copy->inventory = group_summaries_create();
     copy->changes = g_ptr_array_new_with_free_func(g_free);
@@ -128,6 +140,9 @@ void result_destroy(struct result *result)
     g_free(result->baseline_path);
     g_ptr_array_unref(result->metrics);
     g_ptr_array_unref(result->findings);
+    g_ptr_array_unref(result->screens);
+    for (int moment = 0; moment < MOMENT_COUNT; moment++)
+        g_bytes_unref(result->window[moment]);
     g_ptr_array_unref(result->groups);
     g_ptr_array_unref(result->inventory);
     g_ptr_array_unref(result->changes);
@@ -183,11 +198,14 @@ void metric_set_garbage(struct metric_result *metric)
     metric->info = &metric_of_garbage;
 }
 
-const struct metric_result *result_over_budget(const struct result *result)
+const char *result_over_budget(const struct result *result)
 {
     FOR_EACH (struct metric_result, metric, result->metrics)
         if (metric->has_budget && metric->peak > metric->budget)
-            return metric;
+            return metric->name;
+    FOR_EACH (struct screen, screen, result->screens)
+        if (screen->is_over_budget)
+            return METRIC_RETAINED;
     return NULL;
 }
 
@@ -203,14 +221,14 @@ struct metric_result *result_add_metric(struct result *result, const char *name)
     return metric;
 }
 
-struct finding *result_add_finding(struct result *result)
+struct finding *findings_append(GPtrArray *findings)
 {
     struct finding *finding = g_new0(struct finding, 1);
     finding->inner = stack_create();
     finding->stack = stack_create();
     finding->held_by = g_ptr_array_new_with_free_func(destroy_holder);
     finding->also = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(result->findings, finding);
+    g_ptr_array_add(findings, finding);
     return finding;
 }
 

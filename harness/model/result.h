@@ -72,8 +72,10 @@ struct holder {
 struct finding {
     enum verdict verdict; /* A leak, a regression, or a pass for growth within the allowance. */
     char *metric;
-    char *what;  /* "1024x1024 RGBA8 texture". */
-    char *label; /* NULL: none. */
+    char *what;       /* "1024x1024 RGBA8 texture". */
+    char *label;      /* NULL: none. */
+    char *screen;     /* The one that made them, or a list of several. NULL: unknown. */
+    bool left_behind; /* They do not grow, but outlive it. The two changes then say how much. */
 
     double per_cycle; /* For a leak. */
     double bytes_per_cycle;
@@ -101,6 +103,8 @@ struct timeline_point {
     int64_t gpu_bytes;
 };
 
+enum moment { MOMENT_BEFORE, MOMENT_DURING, MOMENT_AFTER, MOMENT_COUNT };
+
 struct result {
     char *workload; /* Its name or, for a bare command, the program's. */
     enum verdict verdict;
@@ -109,6 +113,8 @@ struct result {
     char *output; /* The program's last lines when it failed, or NULL. */
     int cycles;
     bool chose_its_cycles; /* The program ended the run, at a number that it was not given. */
+    bool one_pass; /* Each screen was visited once, as by a test suite. No metric is judged. */
+    bool driven;
     double seconds;
     char *renderer;          /* "llvmpipe". NULL: no context was seen. */
     char *environment;       /* What RSS and heap levels depend on. NULL with `renderer`. */
@@ -122,6 +128,7 @@ struct result {
 
     GPtrArray *metrics;  /* Of struct metric_result: every built-in one, then gauges by name. */
     GPtrArray *findings; /* Of struct finding, the costliest first. */
+    GPtrArray *screens;  /* Of struct screen. */
     GPtrArray *groups;   /* Of struct group_summary. */
     GPtrArray
         *inventory; /* Of struct group_summary: the largest at the last mark, the largest first. */
@@ -130,6 +137,7 @@ struct result {
     GPtrArray *ignored; /* Of strings: what --ignore left out. */
     GPtrArray *notices; /* Of strings: one sentence each. */
     GArray *timeline;   /* Of struct timeline_point. */
+    GBytes *window[MOMENT_COUNT]; /* PNGs of the last driven cycle, or NULL. */
 };
 
 struct result *result_create(const char *workload);
@@ -160,12 +168,15 @@ static inline bool result_was_measured(const struct result *result)
            result->fault == FAULT_STALE_BASELINE;
 }
 
-/* The first metric whose peak is above its budget, or NULL. */
-const struct metric_result *result_over_budget(const struct result *result);
+/* The name of the first metric that is above its budget, or NULL. */
+const char *result_over_budget(const struct result *result);
+
+/* An empty array that owns its struct finding elements. */
+GPtrArray *findings_create(void);
 
 /* Each appends an empty element to its first argument, which owns it. */
 struct metric_result *result_add_metric(struct result *result, const char *name);
-struct finding *result_add_finding(struct result *result);
+struct finding *findings_append(GPtrArray *findings);
 struct holder *finding_add_holder(struct finding *finding);
 struct frame *stack_add_frame(GPtrArray *stack);
 

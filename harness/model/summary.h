@@ -17,6 +17,7 @@ struct group_summary {
     int64_t count; /* Settled. */
     int64_t bytes;
     int64_t peak_bytes;
+    bool driven; /* Most cycles of --drive make them. */
     char *lines; /* A hash of the text of each way there, to tell a new line from an old one. May be
                     NULL. */
     char *place; /* "game.c:37". A baseline has none, since lines move. */

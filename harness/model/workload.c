@@ -28,6 +28,8 @@ void workload_destroy(struct workload *workload)
     g_strfreev(workload->env);
     g_free(workload->mark);
     g_free(workload->drive);
+    g_free(workload->setup);
+    g_free(workload->open);
     g_hash_table_unref(workload->allow);
     g_hash_table_unref(workload->budget);
     g_hash_table_unref(workload->tolerance);

@@ -31,7 +31,10 @@ struct workload {
     int max_cycles;
     char *mark;      /* A valid regular expression, or NULL. */
     int mark_frames; /* 0: none. */
-    char *drive;     /* A shell command, or NULL. At most one of these three is set. */
+    char *drive;     /* A shell command, or NULL. Of these three, only it and `mark` go together. */
+    char *setup;     /* Likewise, for once before the first `drive`. */
+    char *open;      /* A valid regular expression, or NULL. */
+    bool one_pass;   /* Each cycle is another screen, whatever their names. */
     double timeout_s;
 
     bool is_brief; /* Only the terminal will show its result, so a pass needs no inventory. */

@@ -168,6 +168,27 @@ GPtrArray *stacks_own(struct stacks *stacks, const struct group *group)
     return stack;
 }
 
+guint stack_first_telling(const GPtrArray *stack)
+{
+    for (guint i = 0; i < stack->len; i++)
+        if (!((const struct frame *)stack->pdata[i])->module)
+            return i;
+    return 0;
+}
+
+char *stack_callers(const GPtrArray *stack)
+{
+    GString *text = g_string_new("");
+    const char *previous = NULL;
+    for (guint i = stack_first_telling(stack), named = 0;
+         i < stack->len && named < STACK_NAMED_CALLERS; i++) {
+        const char *name = ((const struct frame *)stack->pdata[i])->function;
+        if (name && g_strcmp0(name, previous) != 0)
+            g_string_append_printf(text, "%s%s", named++ ? " < " : "", previous = name);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
 char *stack_place(const GPtrArray *stack)
 {
     if (stack->len == 0)

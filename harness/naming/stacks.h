@@ -21,10 +21,17 @@ void stacks_fill(struct stacks *stacks, const struct group *group, GPtrArray *st
 /* Gives the finding that stack, and what goes with it. */
 void stacks_fill_finding(struct stacks *stacks, const struct group *group, struct finding *finding);
 
+enum { STACK_NAMED_CALLERS = 3 };
+
+/* A script's frames, where there are any, say more than the engine's. */
+guint stack_first_telling(const GPtrArray *stack);
+
 /* The caller frees these. */
 
 /* Only the user's own frames or, if there is none, all. Nothing is fetched for them. */
 GPtrArray *stacks_own(struct stacks *stacks, const struct group *group);
+/* The first functions from there on, as in "load < battle < main". NULL if none has a name. */
+char *stack_callers(const GPtrArray *stack);
 /* The shortest way to point at a stack, such as "level.js:7". NULL for an empty one. */
 char *stack_place(const GPtrArray *stack);
 /* The same for where the group was made. Never NULL. */

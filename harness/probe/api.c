@@ -6,6 +6,8 @@
 
 enum { MAX_GAUGE_NAME = 100 };
 
+void plateau_probe_open(const char *screen);
+
 /* The body of a function that makes one change to the ledger. */
 #define RECORD(change)        \
     if (!probe_enter(CALLER)) \
@@ -29,6 +31,15 @@ static void api_cycle(void)
         gate_end_cycle();
     }
     scripts_collect(self.caller);
+    probe_leave();
+}
+
+EXPORT void plateau_probe_open(const char *screen)
+{
+    if (!probe_enter(CALLER))
+        return;
+    if (!probe.control->lines_open)
+        channel_open_screen(probe.control, screen ? screen : "");
     probe_leave();
 }
 

@@ -76,7 +76,6 @@ static struct seat reserve_seat(void)
         } else {
             *entry = 0;
         }
-
         return seat;
     }
     probe_report(TROUBLE_NO_SEAT);

@@ -68,6 +68,10 @@ static inline void probe_unlock_tables(void)
 static inline struct ledger *probe_lock(void)
 {
     edit_begin(&probe.ledger_lock, probe.book);
+    uint32_t visit = probe.control->visit;
+    if (visit != probe.book->visit && probe.active)
+        ledger_enter_visit(probe.ledger, visit, probe.control->screens[visit % BOOK_VISITS],
+                           CHANNEL_NAME_BYTES);
     return probe.ledger;
 }
 

@@ -2,6 +2,7 @@
 #include "report/describe.h"
 
 #include "model/each.h"
+#include "model/screen.h"
 #include "model/units.h"
 #include "report/select.h"
 
@@ -51,6 +52,9 @@ char *describe_failure(const struct result *result)
             return g_strdup_printf("%s: %s", metric->name, change);
         }
     }
+    FOR_EACH (struct screen, screen, result->screens)
+        if (screen->reason)
+            return g_strdup_printf("%s: %s", screen->name, screen->reason);
     return g_strdup("");
 }
 
@@ -99,11 +103,24 @@ static void append_regression(GString *out, const struct finding *finding)
         g_string_append_printf(out, ", %s more than in the baseline", bytes);
 }
 
+char *describe_left_behind(int64_t objects, int64_t bytes)
+{
+    return bytes > 0     ? units_format_bytes((double)bytes)
+           : objects > 0 ? g_strdup_printf("%" PRId64 " object%s", objects, objects == 1 ? "" : "s")
+                         : g_strdup("nothing");
+}
+
 char *describe_finding(const struct finding *finding)
 {
     GString *out = g_string_new(NULL);
     append_name(out, finding->what, finding->label);
-    if (finding->verdict == VERDICT_REGRESSION) {
+    if (finding->left_behind) {
+        g_autofree char *amount =
+            describe_left_behind(finding->count_change, finding->bytes_change);
+        if (finding->count_change > 1 && finding->bytes_change > 0)
+            g_string_append_printf(out, ", %" PRId64 " of them", finding->count_change);
+        g_string_append_printf(out, ", %s left behind", amount);
+    } else if (finding->verdict == VERDICT_REGRESSION) {
         append_regression(out, finding);
     } else {
         g_autofree char *rate = finding->bytes_per_cycle > 0
@@ -116,7 +133,7 @@ char *describe_finding(const struct finding *finding)
 
 char *describe_growth(const struct finding *finding)
 {
-    if (finding->verdict == VERDICT_REGRESSION)
+    if (finding->verdict == VERDICT_REGRESSION || finding->left_behind)
         return NULL;
     GString *out = g_string_new(NULL);
     if (finding->bytes_per_cycle > 0 && finding->per_cycle > 0 &&

@@ -3,6 +3,7 @@
  * The program's text appears only in code spans and blocks, where it cannot become markup, a link
  * or a mention. */
 #include "model/each.h"
+#include "model/screen.h"
 #include "model/units.h"
 #include "report/describe.h"
 #include "report/report.h"
@@ -116,6 +117,9 @@ static bool has_remarks(const struct result *result)
 {
     FOR_EACH (struct metric_result, metric, result->metrics)
         if (metric->unmeasured)
+            return true;
+    FOR_EACH (struct screen, screen, result->screens)
+        if (screen->retained_objects > 0)
             return true;
     return result->findings->len > 0 || result->notices->len > 0 || result->ignored->len > 0;
 }

@@ -2,7 +2,7 @@
 #include "report/select.h"
 
 #include "model/each.h"
-#include "model/metric.h"
+#include "model/screen.h"
 
 guint select_count(const GPtrArray *results, enum verdict verdict)
 {
@@ -45,6 +45,25 @@ bool select_is_used(const struct metric_result *metric)
         return false;
     return metric->peak != 0 || (metric->has_baseline && metric->baseline.peak != 0) ||
            metric->info->source == SOURCE_GAUGE;
+}
+
+static int larger_first(const void *first, const void *second)
+{
+    const struct finding *a = *(struct finding *const *)first,
+                         *b = *(struct finding *const *)second;
+    return (a->bytes_change < b->bytes_change) - (a->bytes_change > b->bytes_change);
+}
+
+GPtrArray *select_tolerated_remains(const struct result *result, guint most)
+{
+    GPtrArray *findings = g_ptr_array_new();
+    FOR_EACH (struct screen, screen, result->screens)
+        FOR_EACH (struct finding, finding, screen->retained)
+            if (finding->verdict == VERDICT_PASS)
+                g_ptr_array_add(findings, finding);
+    g_ptr_array_sort(findings, larger_first);
+    g_ptr_array_set_size(findings, (int)MIN(findings->len, most));
+    return findings;
 }
 
 GPtrArray *select_own_frames(const GPtrArray *stack)

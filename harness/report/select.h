@@ -14,6 +14,10 @@ bool select_is_total(const struct metric_result *metric);
 /* False for a metric that was not measured, and for a kind of object that was never made. */
 bool select_is_used(const struct metric_result *metric);
 
+/* The largest findings of screens that leave no more than they may, borrowed. The caller frees the
+ * array. */
+GPtrArray *select_tolerated_remains(const struct result *result, guint most);
+
 /* The user's own frames, borrowed, or all if there is none. The caller frees the array. */
 GPtrArray *select_own_frames(const GPtrArray *stack);
 /* How many frames at the start of `stack` are native. The rest are a script's. */

@@ -2,9 +2,11 @@
 #include "report/terminal.h"
 
 #include "model/each.h"
+#include "model/screen.h"
 #include "model/units.h"
 #include "report/describe.h"
 #include "report/report.h"
+#include "report/screen_table.h"
 #include "report/select.h"
 #include "report/sparkline.h"
 #include "report/text.h"
@@ -201,6 +203,8 @@ static void put_finding(struct page *page, const struct finding *finding)
         put_row(page, finding->verdict == VERDICT_PASS ? "tolerated" : "leaking", NULL, growth);
     if (finding->decided_by)
         put_row(page, "decided by", NULL, finding->decided_by);
+    if (finding->screen)
+        put_row(page, "screen", NULL, finding->screen);
     if (finding->change)
         put_row(page, "change", NULL, finding->change);
     put_origin(page, finding);
@@ -296,14 +300,31 @@ static void put_notes(struct page *page, const struct result *result)
         put_row(page, "note", NULL, notice);
 }
 
+/* Beside a leak, one screen's figures would only be in the way. */
+static bool put_screens(struct page *page, const struct result *result)
+{
+    if (result->screens->len == 0 || !result_was_measured(result) ||
+        (result->screens->len == 1 && result->verdict == VERDICT_LEAK))
+        return false;
+    g_autoptr(GPtrArray) lines = screen_table_lines(result);
+    start_paragraph(page);
+    FOR_EACH (char, line, lines)
+        put_line(page, line == lines->pdata[0] ? DIM : NULL, line);
+    return true;
+}
+
 static void put_details(struct page *page, const struct result *result)
 {
     put_error(page, result);
+    bool has_screens = put_screens(page, result);
     put_findings(page, result->findings);
+    g_autoptr(GPtrArray) remains = select_tolerated_remains(result, SCREEN_SHOWN_FINDINGS);
+    if (result->verdict == VERDICT_PASS)
+        put_findings(page, remains);
 
     struct page notes = start_page(page->color, page->indent);
     put_notes(&notes, result);
-    if (notes.text->len > 0 && (result->findings->len > 0 || result->error))
+    if (notes.text->len > 0 && (result->findings->len > 0 || result->error || has_screens))
         start_paragraph(page);
     g_string_append(page->text, notes.text->str);
     g_string_free(notes.text, TRUE);

@@ -99,6 +99,7 @@ const char *channel_trouble(const struct channel *channel)
         [TROUBLE_TOO_MANY_LIBRARIES] =
             "the program loads one GL function from more than 5 libraries",
         [TROUBLE_TOO_MANY_GAUGES] = "a process sets more than 256 gauges",
+        [TROUBLE_TOO_MANY_SCREENS] = "more than 128 screens were opened in one cycle",
         [TROUBLE_TORN] = "no sample could be taken: a thread stayed in the middle of a GL call",
         [TROUBLE_OVERWRITTEN] = "the program overwrote the probe's memory",
     };

@@ -44,7 +44,7 @@ static void fail_on_timeout(struct supervisor *supervisor)
         g_strdup_printf("within the timeout of %g s", supervisor->workload->timeout_s);
     if (!supervisor->sampler.renderer && supervisor->blindness)
         fail_without_gl(supervisor, "no GL call was seen");
-    else if (supervisor->trigger == TRIGGER_DRIVE)
+    else if (supervisor->workload->drive)
         result_fail(result, "timed out: %s %s", drive_awaited(&supervisor->drive), within);
     else if (result->cycles == 0)
         fail_without_marks(supervisor, within);
@@ -106,29 +106,43 @@ bool supervisor_take_stock(struct supervisor *supervisor)
     return supervisor->sampler.renderer && recording->usable_cycles >= WORKLOAD_MIN_CYCLES;
 }
 
-static void check_cycles(struct supervisor *supervisor)
+/* A loop that plateau has stopped might have come round again. */
+static bool is_one_pass(const struct supervisor *supervisor)
+{
+    return supervisor->workload->one_pass ||
+           (supervisor->ending == ENDING_NONE && !supervisor->needed_cycles &&
+            visits_are_one_pass(&supervisor->sampler.visits));
+}
+
+static void fail_without_screens(struct supervisor *supervisor)
+{
+    const char *open = supervisor->workload->open;
+    if (open)
+        result_fail(supervisor->recording->measured, "no screen was opened: no line matched \"%s\"",
+                    open);
+    else
+        result_fail(supervisor->recording->measured,
+                    "no screen was opened: --one-pass needs --open or plateau_open()");
+}
+
+static void fail_on_few_cycles(struct supervisor *supervisor)
+{
+    struct result *result = supervisor->recording->measured;
+    int cycles = supervisor->recording->usable_cycles;
+    bool may_be_tests = result->screens->len > 0 && !supervisor->sampler.visits.has_repeated;
+    result_fail(result, "the program ran %d cycle%s, and at least %d are needed to judge it%s",
+                cycles, cycles == 1 ? "" : "s", WORKLOAD_MIN_CYCLES,
+                may_be_tests ? "; if this is a test suite, give --one-pass" : "");
+}
+
+/* What only a loop has to meet. */
+static void check_loop(struct supervisor *supervisor)
 {
     struct recording *recording = supervisor->recording;
     struct result *result = recording->measured;
     const struct fates *fates = &supervisor->sampler.tree.fates;
-    recording->usable_cycles = count_usable_cycles(supervisor);
-    result->chose_its_cycles = chose_its_cycles(supervisor);
-    if (!supervisor->sampler.renderer)
-        fail_without_gl(supervisor, "no GL call was seen");
-    else if (result->cycles == 0 && supervisor->trigger != TRIGGER_DRIVE)
-        fail_without_marks(supervisor, "before the program exited");
-    else if (result->cycles < supervisor->needed_cycles)
-        result_fail(result, "the program exited after %d of the %d cycles asked for",
-                    result->cycles, supervisor->needed_cycles);
-    else if (recording->usable_cycles < WORKLOAD_MIN_CYCLES)
-        result_fail(result, "the program ran %d cycles, and at least %d are needed to judge it",
-                    recording->usable_cycles, WORKLOAD_MIN_CYCLES);
-    else if (supervisor->bunched_marks > MAX(TOLERATED_BUNCHED_MARKS, result->cycles / 100))
-        result_fail(result,
-                    "%d marks arrived together with the one before, so their cycles could not be "
-                    "sampled: the output is buffered on its way, or --mark matches more than one "
-                    "line a cycle",
-                    supervisor->bunched_marks);
+    if (recording->usable_cycles < WORKLOAD_MIN_CYCLES)
+        fail_on_few_cycles(supervisor);
     else if (supervisor->sampler.cycles_with_context == 0 && result->objects_created == 0)
         fail_without_gl(supervisor, "no GL call was seen after start-up");
     else if (result->cycles - recording->usable_cycles > TOLERATED_LATE_MARKS)
@@ -142,14 +156,39 @@ static void check_cycles(struct supervisor *supervisor)
                     "the %d cycles, so nothing could pile up: let one process do the looping",
                     fates->processes, fates->longest_life, result->cycles);
     else if (recording->usable_cycles < result->cycles)
-
         result_add_notice(
             result,
             "The samples after cycle %d were not judged: the program had no GL context any more.",
             recording->usable_cycles);
 }
 
-void supervisor_conclude(struct supervisor *supervisor)
+static void check_cycles(struct supervisor *supervisor)
+{
+    struct recording *recording = supervisor->recording;
+    struct result *result = recording->measured;
+    result->one_pass = is_one_pass(supervisor);
+    recording->usable_cycles = result->one_pass ? result->cycles : count_usable_cycles(supervisor);
+    result->chose_its_cycles = chose_its_cycles(supervisor);
+    if (!supervisor->sampler.renderer)
+        fail_without_gl(supervisor, "no GL call was seen");
+    else if (result->cycles == 0 && !supervisor->workload->drive)
+        fail_without_marks(supervisor, "before the program exited");
+    else if (result->cycles < supervisor->needed_cycles)
+        result_fail(result, "the program exited after %d of the %d cycles asked for",
+                    result->cycles, supervisor->needed_cycles);
+    else if (supervisor->bunched_marks > MAX(TOLERATED_BUNCHED_MARKS, result->cycles / 100))
+        result_fail(result,
+                    "%d marks arrived together with the one before, so their cycles could not be "
+                    "sampled: the output is buffered on its way, or --mark matches more than one "
+                    "line a cycle",
+                    supervisor->bunched_marks);
+    else if (result->screens->len == 0 && (supervisor->workload->open || result->one_pass))
+        fail_without_screens(supervisor);
+    else if (!result->one_pass)
+        check_loop(supervisor);
+}
+
+static void check_ending(struct supervisor *supervisor)
 {
     struct result *result = supervisor->recording->measured;
     const struct child *program = &supervisor->program;
@@ -170,4 +209,13 @@ void supervisor_conclude(struct supervisor *supervisor)
     } else {
         check_cycles(supervisor);
     }
+}
+
+void supervisor_conclude(struct supervisor *supervisor)
+{
+    struct result *result = supervisor->recording->measured;
+    check_ending(supervisor);
+    g_autofree char *failure = result->driven ? drive_conclude(&supervisor->drive) : NULL;
+    if (failure && result->verdict != VERDICT_ERROR)
+        result_fail(result, "%s", failure);
 }

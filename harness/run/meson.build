@@ -12,6 +12,7 @@ run_lib = static_library('run',
   'output.c',
   'pipe.c',
   'procfs.c',
+  'reach.c',
   'reader.c',
   'run.c',
   'sampler.c',
@@ -21,8 +22,10 @@ run_lib = static_library('run',
   'survey.c',
   'timeline.c',
   'tree.c',
+  'visits.c',
+  'window.c',
   'xvfb.c',
-  dependencies: [model_dep, dependency('libelf')])
+  dependencies: [model_dep, png_dep, dependency('libelf')])
 run_dep = declare_dependency(link_with: run_lib, dependencies: model_dep)
 
 keeper_sources = files('keeper.c')

@@ -18,13 +18,16 @@ struct repeat {
     char example[];
 };
 
-bool output_init(struct output *output, const char *mark, GError **error)
+bool output_init(struct output *output, struct output_listener listener, GError **error)
 {
     *output = (struct output){
+        .listener = listener,
         .line = g_string_new(""),
         .repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
-    if (mark && !(output->mark = g_regex_new(mark, 0, 0, error)))
+    if (listener.mark && !(output->mark = g_regex_new(listener.mark, 0, 0, error)))
+        return false;
+    if (listener.open && !(output->open = g_regex_new(listener.open, 0, 0, error)))
         return false;
     return pipe_open(&output->pipe, error);
 }
@@ -35,6 +38,7 @@ void output_finish(struct output *output)
         return;
     pipe_close(&output->pipe);
     g_clear_pointer(&output->mark, g_regex_unref);
+    g_clear_pointer(&output->open, g_regex_unref);
     g_string_free(output->line, TRUE);
     g_queue_clear_full(&output->last_lines, g_free);
     g_hash_table_unref(output->repeats);
@@ -59,13 +63,27 @@ static void count_repeat(struct output *output, const char *line)
     g_string_free(pattern, TRUE);
 }
 
-bool output_flush(struct output *output)
+/* The first capture that has any text, or else all that matched. NULL for no match. */
+static char *match_screen(const GRegex *open, const char *line)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!open || !g_regex_match(open, line, 0, &match))
+        return NULL;
+    g_auto(GStrv) captures = g_match_info_fetch_all(match);
+    char **name = captures + 1;
+    while (*name && !**name)
+        name++;
+    return g_strdup(*name ? *name : *captures[0] ? captures[0] : line);
+}
+
+void output_flush(struct output *output)
 {
     if (output->line->len == 0)
-        return false;
+        return;
     char *line = g_utf8_make_valid(output->line->str, (gssize)output->line->len);
     g_string_truncate(output->line, 0);
     bool is_mark = output->mark && g_regex_match(output->mark, line, 0, NULL);
+    g_autofree char *screen = match_screen(output->open, line);
 
     if (g_utf8_strlen(line, -1) > SHOWN_CHARACTERS)
         *g_utf8_offset_to_pointer(line, SHOWN_CHARACTERS) = '\0';
@@ -75,27 +93,28 @@ bool output_flush(struct output *output)
     g_queue_push_tail(&output->last_lines, line);
     if (output->last_lines.length > LAST_LINES)
         g_free(g_queue_pop_head(&output->last_lines));
-    return is_mark;
+    if (is_mark && output->listener.on_mark)
+        output->listener.on_mark(output->listener.data);
+    if (screen && output->listener.on_open)
+        output->listener.on_open(screen, output->listener.data);
 }
 
-int output_read(struct output *output)
+bool output_read(struct output *output)
 {
     char bytes[READ_BYTES];
     ssize_t size = read(output->pipe.read_fd, bytes, sizeof(bytes));
-    if (size <= 0)
-        return -1;
-    int marks = 0;
     for (ssize_t i = 0; i < size; i++) {
         if (bytes[i] == '\n' || bytes[i] == '\r')
-            marks += output_flush(output);
+            output_flush(output);
         else if (output->line->len < MAX_LINE_BYTES)
             g_string_append_c(output->line, bytes[i]);
     }
-    return marks;
+    return size > 0;
 }
 
 char *output_last_lines(struct output *output)
 {
+    output->listener = (struct output_listener){0};
     output_flush(output);
     GString *text = g_string_new("");
     for (const GList *at = output->last_lines.head; at; at = at->next)

@@ -3,23 +3,31 @@
 
 #include "run/pipe.h"
 
+/* Told of matching lines in their order. A line that is both ends a cycle first. */
+struct output_listener {
+    const char *mark, *open; /* Patterns. Either may be NULL. */
+    void (*on_mark)(void *data);
+    void (*on_open)(const char *name, void *data);
+    void *data;
+};
+
 struct output {
     struct pipe pipe;
-    GRegex *mark;
+    struct output_listener listener;
+    GRegex *mark, *open;
     GString *line;
     GQueue last_lines;
     GHashTable *repeats; /* Until the first mark. */
     bool has_marked;
 };
 
-/* `mark` may be NULL. */
-bool output_init(struct output *output, const char *mark, GError **error);
+bool output_init(struct output *output, struct output_listener listener, GError **error);
 void output_finish(struct output *output);
 
-/* Reads once. Returns how many marks that completed, or -1 if there was nothing to read. */
-int output_read(struct output *output);
-/* Takes a last line that has no newline. Returns whether it is a mark. */
-bool output_flush(struct output *output);
+/* Reads once. False if there was nothing to read. */
+bool output_read(struct output *output);
+/* Takes a last line that has no newline. */
+void output_flush(struct output *output);
 
 /* The caller frees these. Each is NULL if there is nothing to show. */
 char *output_last_lines(struct output *output);

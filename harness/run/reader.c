@@ -21,6 +21,7 @@ struct reader *reader_create(struct book *book, struct recording *recording,
         .block_groups = g_ptr_array_new(),
         .sites = g_hash_table_new(NULL, NULL),
         .tallies = g_array_new(FALSE, FALSE, sizeof(struct book_tally)),
+        .seen = g_array_new(FALSE, TRUE, sizeof(struct book_tally)),
     };
     return reader;
 }
@@ -94,6 +95,7 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
     group->site = reader_site(reader, key->site);
     group->script = reader_site(reader, key->script);
     group->label = reader_text(reader, key->label);
+    group->screen = reader_text(reader, key->screen);
     group->name = reader_text(reader, key->name);
     group->owner = import_group(reader, key->owner, depth + 1);
     if (kind_is_gpu(key->kind)) {
@@ -286,6 +288,27 @@ enum trouble reader_sample(struct reader *reader, int cycle, struct totals *tota
     return TROUBLE_NONE;
 }
 
+void reader_take_activity(struct reader *reader, struct activity *activity)
+{
+    uint32_t count = reader->book->group_count;
+    count = MAX(MIN(count, BOOK_GROUPS), reader->groups->len);
+    g_ptr_array_set_size(reader->groups, (int)count);
+    g_array_set_size(reader->seen, count);
+    for (uint32_t id = 1; id < count; id++) {
+        struct book_tally now = READ_ONCE(reader->book->tallies[id]);
+        struct book_tally *seen = &g_array_index(reader->seen, struct book_tally, id);
+        uint32_t made = now.arrivals - seen->arrivals, bound = now.bindings - seen->bindings;
+        struct group *group = made || bound ? import_group(reader, id, 0) : NULL;
+        *seen = now;
+        if (!group || !kind_is_gpu(group->kind))
+            continue;
+        if (made)
+            g_hash_table_insert(activity->made, group, GUINT_TO_POINTER(made));
+        if (bound)
+            g_hash_table_add(activity->bound, group);
+    }
+}
+
 int64_t reader_probe_bytes(const struct reader *reader)
 {
     const struct book *book = reader->book;
@@ -337,5 +360,6 @@ void reader_destroy(struct reader *reader, int cycle)
     script_paths_finish(&reader->scripts);
     g_hash_table_unref(reader->sites);
     g_array_unref(reader->tallies);
+    g_array_unref(reader->seen);
     g_free(reader);
 }

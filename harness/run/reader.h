@@ -20,6 +20,12 @@ static inline void totals_add(struct totals *totals, enum kind kind, int64_t cou
     totals->gpu_bytes += kind_is_gpu(kind) ? bytes : 0;
 }
 
+/* Tables of struct group. */
+struct activity {
+    GHashTable *made;  /* To how many objects joined it. */
+    GHashTable *bound; /* A set. */
+};
+
 struct reader {
     struct book *book;
     struct recording *recording;
@@ -31,6 +37,7 @@ struct reader {
     uint32_t collections; /* How many have been noted. */
     uint32_t most_deaths; /* In any cycle. */
     GArray *tallies;      /* A copy taken while the ledger was still. */
+    GArray *seen;         /* The tallies when their activity was last taken. */
 };
 
 struct reader *reader_create(struct book *book, struct recording *recording,
@@ -42,6 +49,8 @@ void reader_destroy(struct reader *reader, int cycle);
  * `fallen`. Says if they are no good. */
 enum trouble reader_sample(struct reader *reader, int cycle, struct totals *totals,
                            struct totals *fallen);
+/* Adds what has happened to GL objects since the last call. The program may be running. */
+void reader_take_activity(struct reader *reader, struct activity *activity);
 /* Adds the highest figures since the last sample to `peaks`. */
 void reader_add_peaks(const struct reader *reader, struct totals *peaks);
 

@@ -39,20 +39,35 @@ static void extend_deadline(struct supervisor *supervisor)
         g_get_monotonic_time() + (gint64)(supervisor->workload->timeout_s * G_USEC_PER_SEC);
 }
 
+static void on_mark(void *data);
+
+static void on_open(const char *name, void *data)
+{
+    struct control *control = ((struct supervisor *)data)->channel.control;
+    control->has_unheld_marks |= !control->printing;
+    channel_open_screen(control, name);
+}
+
 static bool start(struct supervisor *supervisor, GError **error)
 {
     const struct workload *workload = supervisor->workload;
     const char *keeper_path = supervisor->params->keeper_path;
     supervisor->env = environment_create(workload, supervisor->params->shader_cache);
+    supervisor->xvfb.is_watched = supervisor->recording->measured->driven = workload->drive;
     if (workload->xvfb && !xvfb_start(&supervisor->xvfb, keeper_path, &supervisor->env, error))
         return false;
-    if (!output_init(&supervisor->output, workload->mark, error) ||
+    struct output_listener listener = {workload->mark, workload->open, on_mark, on_open,
+                                       supervisor};
+    if (!output_init(&supervisor->output, listener, error) ||
         !channel_open(&supervisor->channel, &supervisor->output.pipe, error))
         return false;
     struct control *control = supervisor->channel.control;
     control->trigger = supervisor->trigger;
     control->mark_frames = workload->mark_frames;
     control->pictures = supervisor->params->pictures;
+    control->reads_lines = workload->mark || workload->open;
+    control->lines_open = workload->open != NULL;
+    control->is_driven = workload->drive != NULL;
 
     g_autofree char *channel_path = descriptor_path(supervisor->channel.fd);
     g_autofree char *preload = choose_preload(supervisor);
@@ -69,7 +84,6 @@ static bool start(struct supervisor *supervisor, GError **error)
         .inherited = {supervisor->trigger == TRIGGER_LINE ? supervisor->output.pipe.read_fd
                                                           : supervisor->channel.bell.write_fd,
                       supervisor->channel.fd, supervisor->xvfb.authority_fd},
-
     };
     sampler_init(&supervisor->sampler, supervisor->recording, &supervisor->channel, workload);
     if (!child_start(&supervisor->program, &params, error))
@@ -79,8 +93,10 @@ static bool start(struct supervisor *supervisor, GError **error)
     supervisor->drive = (struct drive){
         .workload = workload,
         .tree = &supervisor->sampler.tree,
+        .visits = &supervisor->sampler.visits,
         .keeper_path = keeper_path,
         .env = supervisor->env,
+        .reach = {&supervisor->sampler.tree, {supervisor->xvfb.screen}},
     };
     extend_deadline(supervisor);
     return true;
@@ -116,10 +132,14 @@ static void end_cycle(struct supervisor *supervisor)
     sampler_take(&supervisor->sampler);
     supervisor->channel.control->sampled = result->cycles;
     look_for_blindness(supervisor, true);
-    if (supervisor->sampler.has_runtime && collecting_wants_look(&supervisor->collecting, result))
+    if (supervisor->sampler.has_runtime && !supervisor->workload->one_pass &&
+        collecting_wants_look(&supervisor->collecting, result))
         supervisor->collecting.is_in_doubt = ask_outlook(supervisor) != OUTLOOK_CLEAR;
+    /* In one pass nothing grows, and yet a test's garbage must not be held against it. */
+    const struct visits *visits = &supervisor->sampler.visits;
     if (supervisor->sampler.has_runtime &&
-        collecting_is_due(&supervisor->collecting, supervisor->recording->measured))
+        (collecting_is_due(&supervisor->collecting, supervisor->recording->measured) ||
+         (visits->has_left_some && !visits->has_repeated && !supervisor->workload->drive)))
         supervisor->channel.control->collection++;
     if (result->cycles == supervisor->wanted_cycles && should_go_on(supervisor))
         supervisor->wanted_cycles = cycles_to_go_on_to(result->cycles, supervisor->max_cycles);
@@ -130,25 +150,31 @@ static void end_cycle(struct supervisor *supervisor)
         supervisor->ending = ENDING_ENOUGH;
 }
 
+/* What a driven program prints before its first cycle is part of getting there. */
+static void on_mark(void *data)
+{
+    struct supervisor *supervisor = data;
+    struct control *control = supervisor->channel.control;
+    control->has_unheld_marks |= !control->printing;
+    if (supervisor->ending || (supervisor->workload->drive && supervisor->drive.cycle == 0))
+        return;
+    supervisor->bunched_marks += supervisor->marks_in_read++ > 0;
+    end_cycle(supervisor);
+}
+
 /* Returns whether there was any output. */
 static bool read_output(struct supervisor *supervisor)
 {
-    bool gates = supervisor->trigger == TRIGGER_LINE;
+    bool gates = supervisor->channel.control->reads_lines;
     if (gates)
         channel_set_busy(&supervisor->channel, true);
-    int marks = output_read(&supervisor->output);
-    struct control *control = supervisor->channel.control;
-    control->reads++;
-    if (marks > 0 && !control->printing)
-        control->has_unheld_marks = true;
-    for (int i = 0; i < marks && !supervisor->ending; i++) {
-        supervisor->bunched_marks += i > 0;
-        end_cycle(supervisor);
-    }
+    supervisor->marks_in_read = 0;
+    bool has_read = output_read(&supervisor->output);
+    supervisor->channel.control->reads++;
     /* After the last cycle, the program stays at the gate until it is stopped. */
     if (gates && !supervisor->ending)
         channel_set_busy(&supervisor->channel, false);
-    return marks >= 0;
+    return has_read;
 }
 
 static void serve_request(struct supervisor *supervisor)
@@ -175,11 +201,13 @@ static void tick(struct supervisor *supervisor, unsigned number)
         look_for_blindness(supervisor, false);
 
     g_autoptr(GError) error = NULL;
-    if (supervisor->trigger == TRIGGER_DRIVE &&
-        !drive_step(&supervisor->drive, result->cycles, &error)) {
+    int commands = supervisor->drive.commands;
+    if (supervisor->workload->drive && !drive_step(&supervisor->drive, &error)) {
         result_fail(result, "%s", error->message);
         supervisor->ending = ENDING_FAILED;
     }
+    if (supervisor->drive.commands > commands)
+        extend_deadline(supervisor);
 }
 
 /* A launcher may exit and leave the program running. What is left once GL is gone is not waited
@@ -233,8 +261,8 @@ static void take_last_output(struct supervisor *supervisor)
 {
     for (int i = 0; i < MAX_FINAL_READS && !supervisor->ending && read_output(supervisor); i++)
         continue;
-    if (!supervisor->ending && output_flush(&supervisor->output))
-        end_cycle(supervisor);
+    supervisor->marks_in_read = 0;
+    output_flush(&supervisor->output);
     sampler_watch(&supervisor->sampler, false);
     /* An orphan's crash is reported a moment after it is gone. */
     if (!supervisor->ending)

@@ -57,6 +57,7 @@ static void on_departure(struct reader *reader, void *data)
     raise_peaks(&sampler->peaks, &peaks);
     note_facts(sampler, reader);
     shared_read(sampler->shared, reader);
+    visits_note_departure(&sampler->visits, reader->book);
     sampler->departed_objects += recording_clamp(reader->book->objects_created);
 }
 
@@ -74,6 +75,7 @@ void sampler_init(struct sampler *sampler, struct recording *recording,
         g_hash_table_insert(sampler->metrics, metric->name, metric);
     tree_init(&sampler->tree);
     census_init(&sampler->census, recording);
+    visits_init(&sampler->visits, sampler->result);
 }
 
 /* Updates the tree and the peaks. The point is the memory in use now. */
@@ -227,6 +229,7 @@ void sampler_take(struct sampler *sampler)
     survey_heaps(&sampler->tree);
     struct timeline_point point = observe(sampler, true);
 
+    visits_take(&sampler->visits, &sampler->tree);
     struct totals totals = {0}, fallen = {0};
     int64_t objects = sampler->departed_objects;
     int64_t rss = point.rss_bytes, allocated_rss = rss;
@@ -300,6 +303,7 @@ void sampler_finish(struct sampler *sampler, const struct workload *workload)
         return;
     tree_finish(&sampler->tree);
     census_finish(&sampler->census);
+    visits_finish(&sampler->visits);
     g_hash_table_unref(sampler->shared);
     g_hash_table_unref(sampler->metrics);
     g_ptr_array_sort(result->metrics, compare_metrics);

@@ -3,11 +3,12 @@
 
 #include "model/workload.h"
 #include "run/census.h"
-#include "run/tree.h"
+#include "run/visits.h"
 
 struct sampler {
     struct tree tree;
     struct census census;
+    struct visits visits;
     GHashTable *shared;
     struct result *result;
     gint64 start_us;

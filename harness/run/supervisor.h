@@ -37,6 +37,7 @@ struct supervisor {
     enum ending ending;
     gint64 deadline_us;
     int bunched_marks; /* Those that came in one read with the mark before. */
+    int marks_in_read;
     char *blindness;
 };
 

@@ -37,7 +37,7 @@ static char *await_display(struct child *server, struct output *number, int log_
         {.fd = server->socket, .events = POLLIN},
     };
     while (!server->exited && poll(watched, G_N_ELEMENTS(watched), START_TIMEOUT_MS) != 0) {
-        if (output_read(number) > 0)
+        if (output_read(number) && number->has_marked)
             return output_last_lines(number);
         child_update(server);
     }
@@ -71,6 +71,20 @@ static char **leave_wayland(char **env)
     return g_environ_setenv(env, "XDG_SESSION_TYPE", "x11", TRUE);
 }
 
+/* The server draws straight into an XWD file, which ends with the pixels. Nothing stays on disk. */
+static bool map_screen(struct xvfb *xvfb, const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "Xvfb_screen0", NULL);
+    xvfb->dump = g_mapped_file_new(path, FALSE, error);
+    unlink(path);
+    rmdir(folder);
+    size_t size = sizeof(*xvfb->screen) * XVFB_WIDTH * XVFB_HEIGHT;
+    if (xvfb->dump && g_mapped_file_get_length(xvfb->dump) >= size)
+        xvfb->screen = (const void *)(g_mapped_file_get_contents(xvfb->dump) +
+                                      g_mapped_file_get_length(xvfb->dump) - size);
+    return xvfb->dump;
+}
+
 bool xvfb_start(struct xvfb *xvfb, const char *keeper_path, char ***env, GError **error)
 {
     xvfb->authority_fd = memfd_create("plateau-Xauthority", MFD_CLOEXEC);
@@ -78,15 +92,21 @@ bool xvfb_start(struct xvfb *xvfb, const char *keeper_path, char ***env, GError 
         return fail_with_errno(error, "write the X server's cookie");
     g_autofree char *authority = descriptor_path(xvfb->authority_fd);
 
+    g_autofree char *size = g_strdup_printf("%dx%dx24", XVFB_WIDTH, XVFB_HEIGHT);
+    g_autofree char *folder = xvfb->is_watched ? g_dir_make_tmp("plateau-XXXXXX", error) : NULL;
+    if (xvfb->is_watched && !folder)
+        return false;
+
     /* A file, since nobody reads on once the server is up. */
     int log_fd = memfd_create("Xvfb.log", MFD_CLOEXEC);
     struct output number = {0};
     g_autofree char *display = NULL;
-    if (output_init(&number, "^\\d+$", error)) {
+    if (output_init(&number, (struct output_listener){.mark = "^\\d+$"}, error)) {
         struct child_params params = {
             .keeper_path = keeper_path,
-            .argv = (char *[]){"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24",
-                               "-nolisten", "tcp", "-auth", authority, "-noreset", NULL},
+            .argv = (char *[]){"Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp",
+                               "-auth", authority, "-noreset", "-nocursor",
+                               folder ? "-fbdir" : NULL, folder, NULL},
             .env = *env,
             .preload = "",
             .stdout_fd = number.pipe.write_fd,
@@ -97,20 +117,20 @@ bool xvfb_start(struct xvfb *xvfb, const char *keeper_path, char ***env, GError 
     }
     output_finish(&number);
     close(log_fd);
-    if (!display)
+    if ((folder && !map_screen(xvfb, folder, display ? error : NULL)) || !display)
         return false;
 
     g_autofree char *name = g_strconcat(":", display, NULL);
     *env = g_environ_setenv(*env, "DISPLAY", name, TRUE);
     *env = g_environ_setenv(*env, "XAUTHORITY", authority, TRUE);
     *env = leave_wayland(*env);
-
     return true;
 }
 
 void xvfb_finish(struct xvfb *xvfb)
 {
     child_finish(&xvfb->server);
+    g_clear_pointer(&xvfb->dump, g_mapped_file_unref);
     if (xvfb->authority_fd > 0)
         close(xvfb->authority_fd);
     xvfb->authority_fd = 0;

@@ -3,9 +3,14 @@
 
 #include "run/child.h"
 
+enum { XVFB_WIDTH = 1280, XVFB_HEIGHT = 720 };
+
 struct xvfb {
+    bool is_watched; /* Set by the caller, to get `screen`. */
     struct child server;
     int authority_fd;
+    GMappedFile *dump;
+    const uint32_t *screen; /* Its pixels as they are now, as 0xRRGGBB. */
 };
 
 /* Waits until it is up, and points `*env` at it. */

@@ -115,7 +115,7 @@ static bool ends_cycle(void)
     static _Atomic uint64_t last_digest;
     struct control *control = probe.control;
     uint32_t frames = ++control->frames;
-    if (control->trigger != TRIGGER_DRIVE)
+    if (!control->is_driven)
         return control->trigger == TRIGGER_FRAMES && frames % control->mark_frames == 0;
 
     uint64_t digest = channel_totals_digest(probe.book);

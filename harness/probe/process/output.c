@@ -31,7 +31,7 @@ static bool keeps_lines;
 void output_init(void)
 {
     struct stat status;
-    keeps_lines = probe.control->trigger == TRIGGER_LINE && fstat(STDOUT_FILENO, &status) == 0 &&
+    keeps_lines = probe.control->reads_lines && fstat(STDOUT_FILENO, &status) == 0 &&
                   S_ISFIFO(status.st_mode);
     if (keeps_lines)
         NEXT(setvbuf)(stdout, NULL, _IOLBF, 0);
@@ -62,8 +62,7 @@ struct print {
 
 static struct print begin(int fd, struct caller caller)
 {
-    if ((fd != STDOUT_FILENO && fd != STDERR_FILENO) || !probe.book ||
-        probe.control->trigger != TRIGGER_LINE)
+    if ((fd != STDOUT_FILENO && fd != STDERR_FILENO) || !probe.book || !probe.control->reads_lines)
         return (struct print){.fd = -1};
     if (!self.inside)
         scripts_measure(caller);

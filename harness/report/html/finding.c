@@ -116,13 +116,8 @@ static void append_holders(GString *out, const struct finding *finding)
 
 static void append_heading(GString *out, const struct finding *finding)
 {
-    if (finding->picture) {
-        gsize size = 0;
-        const guchar *png = g_bytes_get_data(finding->picture, &size);
-        g_autofree char *base64 = g_base64_encode(png, size);
-        g_string_append_printf(
-            out, "<img alt=\"The texture's pixels\" src=\"data:image/png;base64,%s\">", base64);
-    }
+    if (finding->picture)
+        markup_append_png(out, finding->picture, "The texture's pixels");
     g_autofree char *title = describe_finding(finding);
     g_autofree char *growth = describe_growth(finding);
     markup_append(out, "<span class=\"heading\"><strong>%s</strong>", title);
@@ -131,6 +126,8 @@ static void append_heading(GString *out, const struct finding *finding)
                       finding->verdict == VERDICT_PASS ? "Tolerated" : "Leaking", growth);
     if (finding->decided_by)
         markup_append(out, "<span>Decided by: %s</span>", finding->decided_by);
+    if (finding->screen)
+        markup_append(out, "<span>Screen: %s</span>", finding->screen);
     if (finding->change)
         markup_append(out, "<span>Change: %s</span>", finding->change);
     if (finding->no_script)

@@ -26,3 +26,16 @@ void markup_append(GString *out, const char *format, ...)
     g_autofree char *printable = text_printable(decoded);
     g_string_append(out, printable);
 }
+
+void markup_append_png(GString *out, GBytes *png, const char *description)
+{
+    g_autofree char *base64 = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    markup_append(out, "<img alt=\"%s\" ", description);
+    g_string_append_printf(out, "src=\"data:image/png;base64,%s\">", base64);
+}
+
+void markup_append_badge(GString *out, enum verdict verdict)
+{
+    markup_append(out, "<span class=\"badge %s\">%s</span>", verdict_name(verdict),
+                  verdict_name(verdict));
+}

@@ -7,17 +7,12 @@
 #include "report/html/chart.h"
 #include "report/html/finding.h"
 #include "report/html/markup.h"
+#include "report/html/screens.h"
 #include "report/report.h"
 #include "report/select.h"
 #include "report/text.h"
 
 enum { OPEN_FINDINGS = 3, OPEN_WORKLOADS = 5, SHA256_BYTES = 32 };
-
-static void append_badge(GString *out, enum verdict verdict)
-{
-    markup_append(out, "<span class=\"badge %s\">%s</span>", verdict_name(verdict),
-                  verdict_name(verdict));
-}
 
 static void append_cell(GString *out, const struct metric_result *metric, bool known, double value)
 {
@@ -42,7 +37,7 @@ static void append_overview(GString *out, const GPtrArray *results)
         g_autofree char *failure = describe_failure(result);
         markup_append(out, "<tr><td><a href=\"#workload-%u\">%s</a></td><td>", i + 1,
                       result->workload);
-        append_badge(out, result->verdict);
+        markup_append_badge(out, result->verdict);
         markup_append(out, "</td><td>%s</td>", failure);
         append_peak_cell(out, result, METRIC_GPU_BYTES);
         append_peak_cell(out, result, METRIC_RSS_BYTES);
@@ -131,7 +126,7 @@ static void append_figures_row(GString *out, const struct metric_result *metric)
     bool judged = metric_is_judged(metric);
     markup_append(out, "<tr><td><code>%s</code></td><td>", metric->name);
     if (judged)
-        append_badge(out, metric->verdict);
+        markup_append_badge(out, metric->verdict);
     else
         g_string_append(out, metric->unmeasured ? "not measured" : "not judged");
     g_string_append(out, "</td>");
@@ -194,11 +189,13 @@ static void append_workload(GString *out, const struct result *result, guint num
     g_autofree char *seconds = units_format_number(result->seconds);
     markup_append(out, "<details class=\"workload\" id=\"workload-%u\" %s><summary><h2>%s</h2>",
                   number, open ? "open" : "", result->workload);
-    append_badge(out, result->verdict);
+    markup_append_badge(out, result->verdict);
     markup_append(out, "<span class=\"run\">%s, %s s</span></summary>\n", run, seconds);
     append_error(out, result);
     append_metric_charts(out, result, "Failing metrics", true);
     append_findings(out, result);
+    screens_append_section(out, result);
+    screens_append_window(out, result);
     append_notes(out, result);
     append_timeline(out, result->timeline);
     bool mixed = result->verdict == VERDICT_LEAK || result->verdict == VERDICT_REGRESSION;

@@ -41,7 +41,7 @@ struct result *sample_leak(void)
     sample_add_metric(result, "gpu_bytes", 8 * MIB, 4 * MIB);
     sample_add_metric(result, "cached_textures", 0, 0);
 
-    struct finding *finding = result_add_finding(result);
+    struct finding *finding = findings_append(result->findings);
     finding->verdict = VERDICT_LEAK;
     finding->metric = g_strdup("textures");
     finding->what = g_strdup("1024x1024 RGBA8 texture");

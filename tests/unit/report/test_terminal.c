@@ -83,7 +83,7 @@ static void error_shows_the_last_lines_and_claims_nothing_flat(void **state G_GN
 static void regression_shows_the_change_and_a_stripped_frame(void **state G_GNUC_UNUSED)
 {
     struct result *result = result_create("game");
-    struct finding *finding = result_add_finding(result);
+    struct finding *finding = findings_append(result->findings);
     result->verdict = finding->verdict = VERDICT_REGRESSION;
     finding->what = g_strdup("buffer");
     finding->count_change = 2;
@@ -99,7 +99,7 @@ static void findings_past_the_fifth_are_counted(void **state G_GNUC_UNUSED)
 {
     struct result *result = sample_leak();
     for (int i = 2; i <= 8; i++)
-        result_add_finding(result)->what = g_strdup_printf("object %d", i);
+        findings_append(result->findings)->what = g_strdup_printf("object %d", i);
 
     g_autofree char *text = print_and_destroy(result);
     assert_contains(text, "object 5");

@@ -1,0 +1,99 @@
+/* window.c: see window.h. Pictures have half the screen's width and height. */
+#include "run/window.h"
+
+#include "run/xvfb.h"
+
+#include <png.h>
+#include <string.h>
+
+enum {
+    WIDTH = XVFB_WIDTH / 2,
+    HEIGHT = XVFB_HEIGHT / 2,
+    PICTURE_BYTES = WIDTH * HEIGHT * 3,
+    SQUARE = 8,
+    FAINT = 4, /* A mean difference of no more than this, out of 255, is dithering. */
+    LOOK_MS = 25,
+};
+
+void window_finish(struct window *window)
+{
+    for (int moment = 0; moment < MOMENT_COUNT; moment++)
+        g_clear_pointer(&window->moments[moment], g_free);
+}
+
+static void take(struct window *window, enum moment moment)
+{
+    uint8_t *out = window->moments[moment];
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++, out += 3) {
+            uint32_t pixel = window->screen[2 * (y * XVFB_WIDTH + x)];
+            out[0] = (uint8_t)(pixel >> 16);
+            out[1] = (uint8_t)(pixel >> 8);
+            out[2] = (uint8_t)pixel;
+        }
+    window->looked_us = g_get_monotonic_time();
+}
+
+static int count_changed(const uint8_t *before, const uint8_t *after)
+{
+    int changed = 0;
+    for (int top = 0; top < HEIGHT; top += SQUARE)
+        for (int left = 0; left < WIDTH; left += SQUARE) {
+            int difference = 0;
+            for (int y = top; y < top + SQUARE; y++)
+                for (int i = 3 * (y * WIDTH + left), end = i + 3 * SQUARE; i < end; i++)
+                    difference += ABS(before[i] - after[i]);
+            changed += difference > FAINT * 3 * SQUARE * SQUARE;
+        }
+    return changed;
+}
+
+static void look(struct window *window)
+{
+    take(window, MOMENT_AFTER);
+    int changed = count_changed(window->moments[MOMENT_BEFORE], window->moments[MOMENT_AFTER]);
+    if (changed > window->most_changed) {
+        window->most_changed = changed;
+        memcpy(window->moments[MOMENT_DURING], window->moments[MOMENT_AFTER], PICTURE_BYTES);
+    }
+}
+
+void window_begin(struct window *window)
+{
+    if (!window->screen)
+        return;
+    for (int moment = 0; moment < MOMENT_COUNT; moment++)
+        window->moments[moment] = g_realloc(window->moments[moment], PICTURE_BYTES);
+    take(window, MOMENT_BEFORE);
+    window->most_changed = -1;
+}
+
+void window_watch(struct window *window)
+{
+    if (window->moments[MOMENT_BEFORE] &&
+        g_get_monotonic_time() - window->looked_us >= LOOK_MS * G_TIME_SPAN_MILLISECOND)
+        look(window);
+}
+
+int window_end(struct window *window)
+{
+    if (window->moments[MOMENT_BEFORE])
+        look(window);
+    return window->most_changed;
+}
+
+void window_save(const struct window *window, struct result *result)
+{
+    for (int moment = 0; moment < MOMENT_COUNT && window->moments[moment]; moment++) {
+        png_image image = {.version = PNG_IMAGE_VERSION,
+                           .format = PNG_FORMAT_RGB,
+                           .width = WIDTH,
+                           .height = HEIGHT};
+        png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+        void *png = g_malloc(size);
+        g_clear_pointer(&result->window[moment], g_bytes_unref);
+        if (png_image_write_to_memory(&image, png, &size, 0, window->moments[moment], 0, NULL))
+            result->window[moment] = g_bytes_new(png, size);
+        g_free(png);
+    }
+}
