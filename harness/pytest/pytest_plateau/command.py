@@ -81,6 +81,14 @@ class Plateau:
         target = [os.path.join(os.curdir, os.path.relpath(path))]
         return self._call(target, options, check, has_baseline=not options.get("param"))
 
+    def render(self, result: Mapping[str, Any]) -> str:
+        """The terminal report of one result."""
+        with tempfile.NamedTemporaryFile("w", prefix="pytest-plateau-") as file:
+            json.dump({"format": 1, "results": [result]}, file)
+            file.flush()
+            return subprocess.run([self.program, "report", file.name], stdout=subprocess.PIPE,
+                                  stderr=subprocess.STDOUT, encoding="utf-8").stdout.rstrip()
+
     def _call(self, target: list[str], options: Mapping[str, object], check: bool,
               has_baseline: bool) -> Outcome:
         __tracebackhide__ = True

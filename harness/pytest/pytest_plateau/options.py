@@ -14,6 +14,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
                          "as plateau workloads (default folder: workloads)")
     group.addoption("--plateau-update", action="store_true",
                     help="as --plateau, but record baselines instead of comparing with them")
+    group.addoption("--plateau-watch", action="store_true",
+                    help="run the tests under plateau, and fail those that leave GPU memory behind")
     group.addoption("--plateau-command", metavar="PATH", default="plateau",
                     help="the plateau program (default: the one on PATH)")
     group.addoption("--plateau-options", metavar="OPTIONS", default="",
