@@ -76,6 +76,14 @@ def test_the_start_up_cost_is_no_leak(run):
     assert outcome.samples("rss_bytes")[0] - outcome.result["timeline"][0]["rss_bytes"] > 10 * MIB
 
 
+def test_the_atlas_that_outlives_its_scene_is_blamed_on_the_retain(run, root):
+    outcome = run("leaks/atlas-leak")
+    (finding,) = outcome.findings
+    assert (outcome.status, outcome.leaks, finding["bytes_change"]) == (1, {}, 4 * MIB)
+    assert has_frame(finding["held_by"][0]["retained_at"], root / "workloads/scripts/atlas.js",
+                     "// The mistake.")
+
+
 @pytest.mark.parametrize("name", PAIRS)
 def test_each_leak_is_blamed_on_its_one_mistake(run, root, name):
     healthy, leaky = (json.loads((root / f"workloads/{each}.json").read_text())
