@@ -18,7 +18,7 @@ static void advise_on_baseline(const struct job *job, struct result *result)
     if (job->overridden) {
         result_add_notice(result, "The baseline was not compared, as --param changes the work.");
     } else if (!path) {
-        if (passed)
+        if (passed && !result->one_pass)
             result_add_notice(result, "Only growth was judged: a command needs --name to have a "
                                       "baseline, which `plateau update` then records.");
     } else if (job->baseline) {
@@ -28,11 +28,12 @@ static void advise_on_baseline(const struct job *job, struct result *result)
     } else if (passed && under_ci()) {
         result_fail(result,
                     "no baseline: %s is missing, and CI=true requires one\n"
-                    "It passes on growth. Record and commit one with: plateau update%s",
+                    "It passes otherwise. Record and commit one with: plateau update%s",
                     path, job->arguments);
         result->fault = FAULT_NO_BASELINE;
     } else {
-        result_add_notice(result, "No baseline, so only growth was judged. %s: plateau update%s",
+        result_add_notice(result, "No baseline%s. %s: plateau update%s",
+                          result->one_pass ? "" : ", so only growth was judged",
                           passed ? "Record one with" : "Once it passes, record one with",
                           job->arguments);
     }

@@ -59,6 +59,8 @@ static char *retained(const struct evidence *evidence)
     if (!link->holder)
         return g_strdup_printf("the retain at %s has no release", place);
     g_autofree char *holder = naming_group(link->holder);
+    if (evidence->cause->main->leak->screen)
+        return g_strdup_printf("the %s is still there, and retains it at %s", holder, place);
     return g_strdup_printf("the %s outlives the cycle, and never releases what it retains at %s",
                            holder, place);
 }

@@ -71,12 +71,10 @@ static void regress(struct screen *screen, const char *verb, int64_t value, cons
                     int64_t limit)
 {
     g_autofree char *value_text = units_format_bytes((double)value),
-                    *limit_text = units_format_bytes((double)limit),
-                    *excess = units_format_bytes((double)value - (double)limit);
+                    *limit_text = units_format_bytes((double)limit);
     screen->verdict = VERDICT_REGRESSION;
     if (!screen->reason)
-        screen->reason =
-            g_strdup_printf("%s %s, %s above %s %s", verb, value_text, excess, bound, limit_text);
+        screen->reason = g_strdup_printf("%s %s, above %s %s", verb, value_text, bound, limit_text);
 }
 
 static void compare(struct screen *screen, const struct baseline_screen *stored,

@@ -122,6 +122,7 @@ static bool follow_command(struct drive *drive, int next_phase, GError **error)
     }
     if (drive->command.exited) {
         child_finish(&drive->command);
+        window_note_closing(&drive->reach.window);
         enter(drive, next_phase);
     }
     return true;
@@ -178,7 +179,6 @@ bool drive_step(struct drive *drive, GError **error)
     struct control *control = drive->tree->channel->control;
     bool is_sampled = result_of(drive)->cycles >= drive->cycle;
     observe(drive);
-    window_watch(&drive->reach.window);
     switch (drive->phase) {
     case DRIVE_STARTING:
         if (!tree_gl_pid(drive->tree) || !drive->phase_us)

@@ -5,8 +5,6 @@
 #include "model/each.h"
 
 enum {
-    /* More squares of the window than two mouse pointers cover. */
-    TELLING_SQUARES = 20,
     /* A busy machine loses some clicks, so one cycle in this many is enough. */
     CYCLES_PER_HIT = 3,
 };
@@ -142,7 +140,7 @@ static bool does_something(const struct reach *reach, GHashTable *driven,
             g_hash_table_contains(cycle_at(reach, 0)->activity.made, group) &&
             !g_hash_table_contains(reach->idle->activity.bound, group))
             return true;
-    return cycle->changed_squares > TELLING_SQUARES + 2 * reach->idle->changed_squares;
+    return cycle->changed_squares > WINDOW_TELLING_SQUARES + 2 * reach->idle->changed_squares;
 }
 
 /* Whether most of what both the second and the third cycle made is still made, or kept. */

@@ -206,6 +206,7 @@ static void tick(struct supervisor *supervisor, unsigned number)
         result_fail(result, "%s", error->message);
         supervisor->ending = ENDING_FAILED;
     }
+    window_watch(&supervisor->drive.reach.window);
     if (supervisor->drive.commands > commands)
         extend_deadline(supervisor);
 }

@@ -52,10 +52,9 @@ static void look(struct window *window)
 {
     take(window, MOMENT_AFTER);
     int changed = count_changed(window->moments[MOMENT_BEFORE], window->moments[MOMENT_AFTER]);
-    if (changed > window->most_changed) {
-        window->most_changed = changed;
+    if (changed > window->most_changed && !window->has_best)
         memcpy(window->moments[MOMENT_DURING], window->moments[MOMENT_AFTER], PICTURE_BYTES);
-    }
+    window->most_changed = MAX(window->most_changed, changed);
 }
 
 void window_begin(struct window *window)
@@ -66,6 +65,7 @@ void window_begin(struct window *window)
         window->moments[moment] = g_realloc(window->moments[moment], PICTURE_BYTES);
     take(window, MOMENT_BEFORE);
     window->most_changed = -1;
+    window->has_best = false;
 }
 
 void window_watch(struct window *window)
@@ -73,6 +73,11 @@ void window_watch(struct window *window)
     if (window->moments[MOMENT_BEFORE] &&
         g_get_monotonic_time() - window->looked_us >= LOOK_MS * G_TIME_SPAN_MILLISECOND)
         look(window);
+}
+
+void window_note_closing(struct window *window)
+{
+    window->has_best = window->most_changed > WINDOW_TELLING_SQUARES;
 }
 
 int window_end(struct window *window)

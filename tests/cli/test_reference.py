@@ -118,7 +118,9 @@ def test_the_schema_takes_the_projects_workloads(root, schema):
     ({"params": {}}, False),
     ({"mark": ""}, False),
     ({"mark": "a", "mark-frames": 1}, False),
-    ({"mark": "a", "drive": "b"}, False),
+    ({"mark": "a", "drive": "b"}, True),
+    ({"mark-frames": 2, "drive": "b"}, False),
+    ({"setup": "a"}, False),
 ], ids=str)
 def test_the_schema_and_the_reader_agree(cli, schema, tmp_path, keys, valid):
     document = {"command": ["true"], **keys}

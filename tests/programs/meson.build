@@ -13,6 +13,8 @@ foreach name, sources : {
   'resources': 'resources.c',
   'lifetimes': 'lifetimes.c',
   'random_calls': ['random_calls.c', 'survey.c'],
+  'menu': 'menu.c',
+  'screens': 'screens.c',
   'timing': 'timing.c',
   'vandals': 'vandals.c',
   'window': 'window.c',

@@ -133,3 +133,12 @@ def test_charts_follow_the_colour_scheme(cli, tmp_path, page):
     WebDriverWait(page.browser, 30, 0.05).until(lambda _: line_colour() != light)
     assert line_colour() == page.browser.execute_script(
         "return getComputedStyle(document.body).getPropertyValue('--leak').trim()")
+
+
+def test_screens_are_listed_largest_first(page, cli, program, tmp_path):
+    cli("run", "--html", "report.html", "--open", r"opening (\w+)", "--env", "FONT=2",
+        *program("screens", "by_turns"))
+    page.open(tmp_path / "report.html")
+    assert page.texts(".screens td") == ["shop", "4", "80.0 KiB", "80.0 KiB", "64.0 KiB", "pass",
+                                         "battle", "4", "1.1 MiB", "1.0 MiB", "nothing", "pass"]
+    assert page.texts(".finding strong") == ["128x128 RGBA8 texture, 64.0 KiB left behind"]

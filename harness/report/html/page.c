@@ -193,9 +193,13 @@ static void append_workload(GString *out, const struct result *result, guint num
     markup_append(out, "<span class=\"run\">%s, %s s</span></summary>\n", run, seconds);
     append_error(out, result);
     append_metric_charts(out, result, "Failing metrics", true);
-    append_findings(out, result);
+    /* After a pass, the findings are only small change. */
+    if (result->verdict != VERDICT_PASS)
+        append_findings(out, result);
     screens_append_section(out, result);
     screens_append_window(out, result);
+    if (result->verdict == VERDICT_PASS)
+        append_findings(out, result);
     append_notes(out, result);
     append_timeline(out, result->timeline);
     bool mixed = result->verdict == VERDICT_LEAK || result->verdict == VERDICT_REGRESSION;
