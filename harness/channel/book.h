@@ -154,6 +154,7 @@ struct book {
     _Atomic int64_t own_bytes; /* What the probe has used outside this book. */
     int64_t heap_slack;        /* Resident heap less allocated heap, as of the last survey. */
     _Atomic int64_t script_heap_bytes; /* 0: no runtime has told. */
+    _Atomic int64_t script_heap_room;  /* How much it may fill before it has to grow, or 0. */
     _Atomic uint32_t has_runtime;
     _Atomic uint32_t collections, collector; /* How many have run on request, and whose: a text. */
     int64_t objects_created;

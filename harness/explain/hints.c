@@ -92,7 +92,7 @@ static char *from_the_leak_alone(const struct evidence *evidence)
     const struct leak *leak = evidence->cause->main->leak;
     if (evidence->cause->is_cycle)
         return g_strdup("these objects retain each other, so none is ever freed");
-    if (leak->count.rate == 0)
+    if (leak->count.rate == 0 && leak->is_level)
         return g_strdup_printf("their number stays the same: one %s keeps growing",
                                kind_infos[leak->kind].noun);
     if (leak->kind == KIND_IMAGE && leak->bytes.rate > 0)

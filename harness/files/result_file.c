@@ -157,6 +157,7 @@ static const struct field head_fields[] = {
     {FIELD(result, collector, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(result, collected_from, FIELD_INT), .flags = FIELD_SPARSE},
     {FIELD(result, collections, FIELD_SERIES), .flags = FIELD_SPARSE},
+    {FIELD(result, script_heap_room, FIELD_INT64), .flags = FIELD_SPARSE},
     {FIELD(result, objects_created, FIELD_INT64)},
     {FIELD(result, chose_its_cycles, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(result, one_pass, FIELD_BOOL), .flags = FIELD_SPARSE},
@@ -229,7 +230,7 @@ cJSON *result_write(const struct result *result)
     cJSON *metrics = cJSON_AddObjectToObject(object, "metrics");
     FOR_EACH (struct metric_result, metric, result->metrics)
         cJSON_AddItemToObject(metrics, metric->name, write_metric(metric));
-    cJSON *screens = cJSON_AddObjectToObject(object, "screens");
+    cJSON *screens = result->screens->len ? cJSON_AddObjectToObject(object, "screens") : NULL;
     FOR_EACH (struct screen, screen, result->screens)
         cJSON_AddItemToObject(screens, screen->name, fields_write(screen_fields, screen));
     fields_append(object, tail_fields, result);

@@ -95,7 +95,13 @@ void ignore_apply(struct judgement *judgement, GArray *allocated_rss,
                   const struct recording *recording, const struct workload *workload,
                   struct stacks *stacks)
 {
+    /* The compiler goes on finding work for hours, at a pace that is not the program's doing. */
+    FOR_EACH (struct group, group, recording->groups)
+        if (owner_is_jvm_itself(group))
+            g_hash_table_add(judgement->ignored, group);
     find_groups(judgement, recording, workload, stacks);
+    if (g_hash_table_size(judgement->ignored) == 0)
+        return;
     struct result *result = judgement->result;
     int64_t *all_bytes = g_new0(int64_t, result->cycles);
     for (int kind = 0; kind < KIND_COUNT; kind++) {

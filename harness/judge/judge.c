@@ -82,16 +82,13 @@ static struct growth growth_of_rss(const struct trial *trial, const int64_t *rss
 }
 
 /* A collector gives pages back and takes fresh ones as it pleases. Until RSS has gained more than
- * the script's heap has ever held, that may be all there is to it. */
-static struct growth beyond_script_heap(const struct trial *trial, struct growth rss)
+ * the script's heap has room for, that may be all there is to it. */
+static struct growth beyond_script_heap(const struct recording *recording, struct growth rss)
 {
-    const struct metric_result *heap =
-        result_find_metric(trial->recording->measured, METRIC_SCRIPT_HEAP);
-    double gain = rss.rate * (trial->recording->usable_cycles - rss.since + 1);
-    for (guint i = 0; heap && heap->has_garbage && i < heap->samples->len; i++)
-        if (gain <= (double)g_array_index(heap->samples, int64_t, i))
-            return (struct growth){.doubt = MAX(rss.rate, rss.doubt)};
-    return rss;
+    double gain = rss.rate * (recording->usable_cycles - rss.since + 1);
+    return gain > 0 && gain <= (double)recording->measured->script_heap_room
+               ? (struct growth){.doubt = rss.rate}
+               : rss;
 }
 
 /* What a script's heap holds between two collections raises no doubt. */
@@ -134,7 +131,7 @@ static void judge_metric(struct trial *trial, struct metric_result *metric)
     enum metric_source source = metric->info->source;
     struct growth growth = source == SOURCE_GAUGE ? growth_of_gauge(trial, metric)
                            : source == SOURCE_RESIDENT
-                               ? beyond_script_heap(trial, growth_of_rss(trial, samples))
+                               ? beyond_script_heap(trial->recording, growth_of_rss(trial, samples))
                                : growth_of_objects(&trial->judgement->leaks, id);
     summarise(metric, cycles);
     /* Under llvmpipe, what GL holds is in RSS too. */
@@ -194,7 +191,7 @@ void judgement_init(struct judgement *judgement, const struct recording *recordi
     g_autoptr(GPtrArray) series_notices = g_ptr_array_new_with_free_func(g_free);
     struct trial trial = {recording, workload,      baseline,
                           judgement, allocated_rss, .series_notices = series_notices};
-    if (!failed && workload->ignore->len > 0)
+    if (!failed)
         ignore_apply(judgement, allocated_rss, recording, workload, stacks);
     leaks_init(&judgement->leaks, recording, judgement->ignored);
     trial.gone_bytes = accepted_apply(&judgement->leaks, baseline, stacks);

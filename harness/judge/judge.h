@@ -8,7 +8,7 @@ struct judgement {
     struct result *result; /* With every verdict and figure, but no findings. */
     struct leaks leaks;    /* Whether or not an allowance covers them. */
     GPtrArray *retained;   /* Of struct leak: what the screens have left behind, group by group. */
-    GHashTable *ignored;   /* The groups that --ignore names. */
+    GHashTable *ignored;   /* The groups that --ignore names, and the JVM's own. */
     bool proven;           /* A leak is beyond doubt, or too large to be harmless whatever it is. */
     bool in_doubt;         /* A longer run might change the verdict. */
 };

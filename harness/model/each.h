@@ -1,4 +1,4 @@
-/* each.h: a loop over a GPtrArray whose elements are not NULL. */
+/* each.h: loops over a GPtrArray whose elements are not NULL, and over a GHashTable. */
 #pragma once
 
 #include <glib.h>
@@ -10,7 +10,6 @@
          item##_at && item##_at < (type **)(array)->pdata + (array)->len && \
          ((item) = *item##_at, TRUE);                                       \
          item##_at++)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline GHashTableIter each_pair_of(GHashTable *table)
 {
@@ -23,5 +22,5 @@ static inline GHashTableIter each_pair_of(GHashTable *table)
 #define FOR_EACH_PAIR(key, value, table)                                                         \
     for (GHashTableIter key##_each = each_pair_of(table), *key##_once = &key##_each; key##_once; \
          key##_once = NULL)                                                                      \
-        for (void *key, *value; g_hash_table_iter_next(                                          \
-                 &key##_each, &key, &value);) /* NOLINT(bugprone-macro-parentheses) */
+        for (void *key, *value; g_hash_table_iter_next(&key##_each, &key, &value);)
+/* NOLINTEND(bugprone-macro-parentheses) */

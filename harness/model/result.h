@@ -116,15 +116,16 @@ struct result {
     bool one_pass; /* Each screen was visited once, as by a test suite. No metric is judged. */
     bool driven;
     double seconds;
-    char *renderer;          /* "llvmpipe". NULL: no context was seen. */
-    char *environment;       /* What RSS and heap levels depend on. NULL with `renderer`. */
-    bool threaded;           /* A process that uses GL has started threads of its own. */
-    char *collector;         /* The runtime that collected its garbage on request, or NULL. */
-    int collected_from;      /* The cycle after which it was first asked to. 0: it never was. */
-    GArray *collections;     /* Of int64_t: the cycles, from 0, in which it did. */
-    int processors;          /* How many the program could use. */
-    int64_t objects_created; /* GL objects created in the cycles after the first. */
-    char *baseline_path;     /* The workload's. */
+    char *renderer;           /* "llvmpipe". NULL: no context was seen. */
+    char *environment;        /* What RSS and heap levels depend on. NULL with `renderer`. */
+    bool threaded;            /* A process that uses GL has started threads of its own. */
+    char *collector;          /* The runtime that collected its garbage on request, or NULL. */
+    int collected_from;       /* The cycle after which it was first asked to. 0: it never was. */
+    GArray *collections;      /* Of int64_t: the cycles, from 0, in which it did. */
+    int64_t script_heap_room; /* The most that a runtime has set aside since it collected. */
+    int processors;           /* How many the program could use. */
+    int64_t objects_created;  /* GL objects created in the cycles after the first. */
+    char *baseline_path;      /* The workload's. */
 
     GPtrArray *metrics;  /* Of struct metric_result: every built-in one, then gauges by name. */
     GPtrArray *findings; /* Of struct finding, the costliest first. */

@@ -76,6 +76,19 @@ const struct site_frame *owner_first_frame(const struct site *site)
     return fallback;
 }
 
+/* What Java code asks for, such as a direct buffer, is at most three frames from malloc: Unsafe's
+ * entry and os::malloc's overloads. The JVM's own bookkeeping lies deeper. */
+bool owner_is_jvm_itself(const struct group *group)
+{
+    enum { DIRECT_FRAMES = 3 };
+    const struct site *site = group->kind == KIND_HEAP ? group->site : NULL;
+    int depth = 0;
+    while (site && depth < site->count && is_in(site->frames[depth].file, "/libjvm.so"))
+        depth++;
+    return depth > DIRECT_FRAMES &&
+           (depth == site->count || owner_is_runtime(&site->frames[depth]));
+}
+
 const char *group_excuse(const struct group *group)
 {
     const struct site *script = group->script;

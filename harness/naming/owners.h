@@ -16,3 +16,5 @@ const struct site_frame *owner_first_frame(const struct site *site);
 const struct site *group_script(const struct group *group);
 /* Why its script's stack could not be read, or NULL. */
 const char *group_excuse(const struct group *group);
+/* Whether they are blocks that the JVM keeps for itself, as its compiler does for each method. */
+bool owner_is_jvm_itself(const struct group *group);

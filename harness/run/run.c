@@ -169,8 +169,9 @@ static bool read_output(struct supervisor *supervisor)
     if (gates)
         channel_set_busy(&supervisor->channel, true);
     supervisor->marks_in_read = 0;
-    bool has_read = output_read(&supervisor->output);
+    /* First, since a sample wakes those that wait for their line to come through. */
     supervisor->channel.control->reads++;
+    bool has_read = output_read(&supervisor->output);
     /* After the last cycle, the program stays at the gate until it is stopped. */
     if (gates && !supervisor->ending)
         channel_set_busy(&supervisor->channel, false);

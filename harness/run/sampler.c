@@ -177,6 +177,10 @@ static void add_scripts(struct sampler *sampler, struct reader *reader, bool set
     sampler->has_runtime |= book->has_runtime;
     int64_t heap = recording_clamp(book->script_heap_bytes);
     if (heap > 0 && !sets_own_gauge) {
+        /* Before the first collection, it is a share of the machine and says nothing. */
+        if (result->collections->len == 0)
+            result->script_heap_room = 0;
+        raise_to(&result->script_heap_room, MAX(heap, recording_clamp(book->script_heap_room)));
         add(sampler, METRIC_SCRIPT_HEAP, (struct book_level){.value = heap}, true);
         struct metric_result *metric = g_hash_table_lookup(sampler->metrics, METRIC_SCRIPT_HEAP);
         if (metric)

@@ -1,5 +1,6 @@
-"""The stacks, garbage and heaps of unmodified scripts. The JVM's are among the subjects."""
+"""The stacks, garbage and heaps of unmodified scripts. The JVM's stacks are among the subjects."""
 import json
+import platform
 import shutil
 import subprocess
 from pathlib import Path
@@ -129,6 +130,16 @@ def test_lua_garbage_is_no_leak(cli, lua, variant):
 def test_lua_heap_is_measured(cli, lua):
     run = cli("run", *lua, "strings")
     assert run.leaks["script_heap_bytes"] == pytest.approx(100_000, rel=0.25), run
+
+
+@pytest.mark.parametrize("variant, leaks", [("compiles", []), ("buffers", ["heap_bytes"])])
+def test_jvms_own_growth_is_no_leak_but_a_direct_buffers_is(cli, tmp_path, variant, leaks):
+    classes = f"/usr/share/java/lwjgl.jar:{tmp_path}"
+    subprocess.run(["javac", "-cp", classes, "-d", tmp_path, SCRIPTS / "Game.java"], check=True)
+    run = cli("run", "--xvfb", "--mark", "cycle done", "--", "java", "-cp", classes,
+              f"-Djava.library.path=/usr/lib/jni:/usr/lib/{platform.machine()}-linux-gnu/jni",
+              "Game", variant)
+    assert run.status == len(leaks) and list(run.leaks) == leaks, run
 
 
 def test_qml_garbage_is_no_leak(cli, root):

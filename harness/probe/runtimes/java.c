@@ -194,7 +194,10 @@ static bool collect(struct occasion occasion)
 
 static int64_t heap_bytes(struct occasion occasion)
 {
-    return is_at_rest(occasion) ? api.JVM_TotalMemory() - api.JVM_FreeMemory() : 0;
+    if (!is_at_rest(occasion))
+        return 0;
+    probe.book->script_heap_room = api.JVM_TotalMemory();
+    return probe.book->script_heap_room - api.JVM_FreeMemory();
 }
 
 const struct runtime java_runtime = {"the JVM", adopt, read_stack, collect, heap_bytes};

@@ -1,4 +1,4 @@
-"""Runs plateau from pytest: workload files as tests, the `plateau` fixture, and a watch on tests."""
+"""Runs plateau from pytest: workload files as tests, a fixture, and a watch on tests."""
 from .collect import pytest_collect_file
 from .command import Outcome, Plateau
 from .options import plateau, pytest_addoption

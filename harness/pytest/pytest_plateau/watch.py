@@ -37,7 +37,7 @@ class Watcher:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         outcome, events = self._run(session.config)
-        ending = next((event for event in events if "status" in event), {})
+        ending: dict[str, Any] = next((event for event in events if "status" in event), {})
         session.testscollected = ending.get("collected", 0)
         for event in events:
             if "report" in event:

@@ -337,12 +337,7 @@ static void tables_that_hold_garbage_have_room_too(void **state)
 static enum verdict judge_beside_script_heap(struct bench *bench, struct run run)
 {
     bench_measure(bench, run);
-    struct metric_result *heap = result_add_metric(bench->recording->measured, METRIC_SCRIPT_HEAP);
-    metric_set_garbage(heap);
-    for (int i = 0; i < bench->recording->usable_cycles; i++) {
-        g_array_append_vals(heap->samples, &(int64_t){(4 + i % 8) * MIB}, 1);
-        g_array_append_vals(heap->peaks, &(int64_t){(4 + i % 8) * MIB}, 1);
-    }
+    bench->recording->measured->script_heap_room = 11 * MIB;
     return bench_compare(bench);
 }
 
