@@ -21,6 +21,7 @@ struct reader *reader_create(struct book *book, struct recording *recording,
         .block_groups = g_ptr_array_new(),
         .sites = g_hash_table_new(NULL, NULL),
         .tallies = g_array_new(FALSE, FALSE, sizeof(struct book_tally)),
+        .earlier_tallies = g_array_new(FALSE, FALSE, sizeof(struct book_tally)),
         .seen = g_array_new(FALSE, TRUE, sizeof(struct book_tally)),
     };
     return reader;
@@ -117,27 +118,29 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
 
 /* The ledger keeps each kind's total apart from its groups', so a stray write upsets the balance.
  */
-static bool is_balanced(const struct reader *reader)
+static bool is_balanced(const struct reader *reader, struct totals *sums)
 {
     const struct book *book = reader->book;
-    struct totals sums = {0};
+    *sums = (struct totals){0};
     for (uint32_t id = 1; id < reader->tallies->len; id++) {
         const struct book_tally *tally = &g_array_index(reader->tallies, struct book_tally, id);
+        if (!tally->count && !tally->bytes)
+            continue;
         enum kind kind = READ_ONCE(book->groups[id].key.kind);
         if (kind >= KIND_COUNT)
             return false;
-        totals_add(&sums, kind, recording_clamp(tally->count), recording_clamp(tally->bytes));
+        totals_add(sums, kind, recording_clamp(tally->count), recording_clamp(tally->bytes));
     }
     for (int kind = 0; kind < KIND_COUNT; kind++)
         if (kind_infos[kind].family != FAMILY_EVIDENCE &&
-            (sums.counts[kind] != book->counts[kind].value ||
-             sums.bytes[kind] != book->bytes[kind].value))
+            (sums->counts[kind] != book->counts[kind].value ||
+             sums->bytes[kind] != book->bytes[kind].value))
             return false;
     return reader->tallies->len >= reader->groups->len;
 }
 
 /* A thread that had already passed the gate may still be in the ledger. */
-static enum trouble copy_tallies(struct reader *reader)
+static enum trouble copy_tallies(struct reader *reader, struct totals *sums)
 {
     const struct book *book = reader->book;
     gint64 deadline_us = g_get_monotonic_time() + EDIT_PATIENCE_S * G_TIME_SPAN_SECOND;
@@ -146,7 +149,7 @@ static enum trouble copy_tallies(struct reader *reader)
         uint32_t count = book->group_count;
         g_array_set_size(reader->tallies, 0);
         g_array_append_vals(reader->tallies, book->tallies, MIN(count, BOOK_GROUPS));
-        bool balanced = is_balanced(reader);
+        bool balanced = is_balanced(reader, sums);
         atomic_thread_fence(memory_order_acquire);
         if (edits % 2 == 0 && book->edits == edits)
             return balanced ? TROUBLE_NONE : TROUBLE_OVERWRITTEN;
@@ -155,15 +158,6 @@ static enum trouble copy_tallies(struct reader *reader)
         g_usleep(200);
     }
     return TROUBLE_OVERWRITTEN;
-}
-
-static void record(struct group *group, int cycle, int64_t count, int64_t bytes,
-                   struct totals *totals)
-{
-    count = recording_clamp(count);
-    bytes = recording_clamp(bytes);
-    group_record(group, cycle, count, bytes);
-    totals_add(totals, group->kind, count, bytes);
 }
 
 /* Whether the group has just set its second record since start-up. */
@@ -212,7 +206,8 @@ static void sample_blocks(struct reader *reader, int cycle, struct totals *total
             group = reader->block_groups->pdata[id] = import_block_group(reader, id);
         if (!group)
             continue;
-        record(group, cycle, blocks, bytes, totals);
+        group_record(group, cycle, recording_clamp(blocks), recording_clamp(bytes));
+        totals_add(totals, group->kind, recording_clamp(blocks), recording_clamp(bytes));
         if (group->kind == KIND_HEAP && keeps_growing(group))
             book->heap_wants_stacks[id] = true;
     }
@@ -258,7 +253,11 @@ enum trouble reader_sample(struct reader *reader, int cycle, struct totals *tota
                            struct totals *fallen)
 {
     reader->book->cycle = cycle + 1;
-    enum trouble trouble = copy_tallies(reader);
+    GArray *before = reader->tallies;
+    reader->tallies = reader->earlier_tallies;
+    reader->earlier_tallies = before;
+    struct totals sums;
+    enum trouble trouble = copy_tallies(reader, &sums);
     if (trouble)
         return trouble;
     if (reader->tallies->len > reader->groups->len)
@@ -266,11 +265,16 @@ enum trouble reader_sample(struct reader *reader, int cycle, struct totals *tota
 
     for (uint32_t id = 1; id < reader->tallies->len; id++) {
         const struct book_tally *tally = &g_array_index(reader->tallies, struct book_tally, id);
+        /* Each screen has groups of its own, so most of a long suite's are at rest. */
+        if (id < before->len && memcmp(tally, &g_array_index(before, struct book_tally, id),
+                                       offsetof(struct book_tally, arrivals)) == 0)
+            continue;
         struct group *group = reader->groups->pdata[id];
         if (!group && (tally->count || tally->peak_bytes))
             group = import_group(reader, id, 0);
         if (group) {
-            record(group, cycle, tally->count, tally->bytes, totals);
+            group_record(group, cycle, recording_clamp(tally->count),
+                         recording_clamp(tally->bytes));
             group->peak_bytes = recording_clamp(tally->peak_bytes);
         }
     }
@@ -279,6 +283,7 @@ enum trouble reader_sample(struct reader *reader, int cycle, struct totals *tota
 
     struct book *book = reader->book;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
+        totals_add(totals, kind, sums.counts[kind], sums.bytes[kind]);
         totals_add(fallen, kind, recording_clamp(book->counts[kind].fallen),
                    recording_clamp(book->bytes[kind].fallen));
         book_level_restart(&book->counts[kind]);
@@ -360,6 +365,7 @@ void reader_destroy(struct reader *reader, int cycle)
     script_paths_finish(&reader->scripts);
     g_hash_table_unref(reader->sites);
     g_array_unref(reader->tallies);
+    g_array_unref(reader->earlier_tallies);
     g_array_unref(reader->seen);
     g_free(reader);
 }

@@ -37,7 +37,8 @@ struct reader {
     uint32_t collections; /* How many have been noted. */
     uint32_t most_deaths; /* In any cycle. */
     GArray *tallies;      /* A copy taken while the ledger was still. */
-    GArray *seen;         /* The tallies when their activity was last taken. */
+    GArray *earlier_tallies;
+    GArray *seen; /* The tallies when their activity was last taken. */
 };
 
 struct reader *reader_create(struct book *book, struct recording *recording,
