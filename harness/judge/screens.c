@@ -1,6 +1,7 @@
 /* screens.c: see screens.h. */
 #include "judge/screens.h"
 
+#include "judge/tolerance.h"
 #include "model/each.h"
 #include "model/recording.h"
 #include "model/units.h"
@@ -46,9 +47,10 @@ static struct slack find_slack(const struct result *result, const struct baselin
     const struct metric_result *gpu = result_metric(result, METRIC_GPU_BYTES);
     if (!gpu || !gpu->has_baseline)
         return (struct slack){0};
-    double moved = moved_from_start_up(result, baseline, gpu->net_level, gpu->baseline.level);
-    return (struct slack){moved + (double)gpu->peak_leeway,
-                          moved + (double)MAX(gpu->spread, gpu->baseline.spread)};
+    double timing = moved_from_start_up(result, baseline, gpu->net_level, gpu->baseline.level) +
+                    circumstances_of(result, 0).gpu_slack;
+    return (struct slack){timing + (double)gpu->peak_leeway,
+                          timing + (double)MAX(gpu->spread, gpu->baseline.spread)};
 }
 
 static double apply_limit(const struct limit *limit, int64_t stored, double otherwise)
@@ -72,7 +74,8 @@ static void regress(struct screen *screen, const char *verb, int64_t value, cons
 {
     g_autofree char *value_text = units_format_bytes((double)value),
                     *limit_text = units_format_bytes((double)limit);
-    screen->verdict = VERDICT_REGRESSION;
+    if (screen->verdict == VERDICT_PASS)
+        screen->verdict = VERDICT_REGRESSION;
     if (!screen->reason)
         screen->reason = g_strdup_printf("%s %s, above %s %s", verb, value_text, bound, limit_text);
 }

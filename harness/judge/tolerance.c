@@ -98,6 +98,15 @@ struct baseline_metric tolerance_net_figures(const struct metric_result *metric,
     return net;
 }
 
+/* Tooltips come up on a slow machine, and icons become textures once they are repainted. */
+struct circumstances circumstances_of(const struct result *result, int distance)
+{
+    const struct metric_result *gpu = result_metric(result, METRIC_GPU_BYTES);
+    bool is_toolkit = result->driven && result->threaded && gpu;
+    return (struct circumstances){result->threaded || result->collector, distance,
+                                  is_toolkit ? (double)gpu->level / 100 : 0};
+}
+
 static double tolerance_of(const struct metric_result *metric, int64_t stored, double share,
                            double least, struct circumstances circumstances)
 {
@@ -106,6 +115,9 @@ static double tolerance_of(const struct metric_result *metric, int64_t stored, d
     double tolerance = fmax(share * size, least);
     if (circumstances.is_timed)
         tolerance = fmax(tolerance, fmax(rule->threaded.share * size, rule->threaded.least));
+    if (circumstances.gpu_slack > 0 && metric->info->source == SOURCE_GPU)
+        tolerance = fmax(tolerance, metric_is_bytes(metric->name) ? circumstances.gpu_slack
+                                                                  : fmax(size / 2, 16));
     if (metric->has_tolerance)
         tolerance = metric->tolerance.amount * (metric->tolerance.percent ? size / 100 : 1);
     return fmax(tolerance,

@@ -25,12 +25,11 @@ struct comparison {
 struct circumstances {
     bool is_timed; /* Threads, or garbage that a runtime's tables have to make room for. */
     int distance;  /* From the baseline's environment, as in struct baseline_entry. */
+    double
+        gpu_slack; /* In bytes, if what a toolkit has cached is up to the timing of input. Or 0. */
 };
 
-static inline struct circumstances circumstances_of(const struct result *result, int distance)
-{
-    return (struct circumstances){result->threaded || result->collector, distance};
-}
+struct circumstances circumstances_of(const struct result *result, int distance);
 
 struct comparison tolerance_compare(const struct metric_result *metric,
                                     const struct baseline_metric *stored,

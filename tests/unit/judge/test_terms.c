@@ -76,7 +76,7 @@ static void a_steady_count_has_no_tolerance(void **state)
     assert_int_equal(bench->result->notices->len, 0);
     assert_verdict(REGRESSION, RUN("textures", .level = 101));
     assert_string_equal(result_find_metric(bench->result, "textures")->reason,
-                        "level 101 is 1 above the baseline's 100");
+                        "level is 101, above the baseline's 100");
     assert_verdict(PASS, RUN("textures", .level = 99));
     assert_true(bench_noticed(bench, "Well below the baseline: textures"));
 }
@@ -324,6 +324,25 @@ static void pools_and_compilers_have_room_in_a_program_with_threads(void **state
     assert_int_equal(judge_threaded(*state, RUN("threads", .level = 3)), VERDICT_REGRESSION);
 }
 
+static enum verdict judge_driven(struct bench *bench, struct run run)
+{
+    bench_measure(bench, run);
+    bench->recording->measured->threaded = bench->recording->measured->driven = true;
+    return bench_compare(bench);
+}
+
+static void driven_toolkit_may_cache_a_little_more(void **state)
+{
+    bench_record(*state, RUN("gpu_bytes", .level = 4 * MIB));
+    struct run run = RUN("gpu_bytes", .level = 4 * MIB + 11 * KIB);
+    assert_int_equal(judge_threaded(*state, run), VERDICT_REGRESSION);
+    assert_int_equal(judge_driven(*state, run), VERDICT_PASS);
+    run.level += 64 * KIB;
+    assert_int_equal(judge_driven(*state, run), VERDICT_REGRESSION);
+    assert_int_equal(judge_driven(*state, RUN("gpu_bytes", .level = 4 * MIB, .rate = 1)),
+                     VERDICT_LEAK);
+}
+
 static void tables_that_hold_garbage_have_room_too(void **state)
 {
     struct bench *bench = *state;
@@ -452,6 +471,7 @@ int main(void)
         BENCH_TEST(rss_is_compared_only_on_the_same_renderer),
         BENCH_TEST(a_peak_that_the_scheduler_set_is_held_only_to_a_budget),
         BENCH_TEST(pools_and_compilers_have_room_in_a_program_with_threads),
+        BENCH_TEST(driven_toolkit_may_cache_a_little_more),
         BENCH_TEST(tables_that_hold_garbage_have_room_too),
         BENCH_TEST(rss_may_fill_a_scripts_heap_but_no_more),
         BENCH_TEST(threads_are_compared_only_on_as_many_processors),
