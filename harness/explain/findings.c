@@ -135,7 +135,7 @@ struct finding *findings_add_cause(GPtrArray *findings, const struct cause *caus
     stacks_fill_finding(stacks, suspect_group(cause->main), finding);
     add_holders(finding, cause, stacks);
     add_companions(finding, cause);
-    finding->hint = hint_for(cause, recording, stacks);
+    finding->hint = hint_for(cause, recording, stacks, finding->hint_at);
     finding->picture = picture_of_group(recording, suspect_group(cause->main));
     return finding;
 }

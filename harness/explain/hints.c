@@ -8,6 +8,7 @@ struct evidence {
     const struct cause *cause;
     const struct recording *recording;
     struct stacks *stacks;
+    GPtrArray *blamed;            /* Of struct frame. */
     const struct group *group;    /* The main leak's. */
     const struct link *outermost; /* NULL: nothing is known to hold it. */
 };
@@ -22,6 +23,7 @@ static char *dropped_container(const struct evidence *evidence)
     }
     if (!outermost->dropped_by)
         return NULL;
+    stacks_fill(evidence->stacks, outermost->dropped_by, evidence->blamed);
     g_autofree char *container = naming_group(outermost->dropped_by);
     g_autofree char *place = stacks_place(evidence->stacks, outermost->dropped_by);
     return g_strdup_printf("their %s (%s) was dropped without %s", container, place,
@@ -34,6 +36,7 @@ static char *missed_delete(const struct evidence *evidence)
         const struct group *mistake = suspect->leak->missed_delete;
         if (!mistake)
             continue;
+        stacks_fill(evidence->stacks, mistake, evidence->blamed);
         g_autofree char *place = stacks_place(evidence->stacks, mistake);
         const char *noun = kind_infos[suspect->leak->kind].noun;
         if (mistake->flags & GROUP_NO_CONTEXT)
@@ -110,7 +113,8 @@ static char *from_the_leak_alone(const struct evidence *evidence)
     return NULL;
 }
 
-char *hint_for(const struct cause *cause, const struct recording *recording, struct stacks *stacks)
+char *hint_for(const struct cause *cause, const struct recording *recording, struct stacks *stacks,
+               GPtrArray *blamed)
 {
     /* The most telling first. */
     static char *(*const rules[])(const struct evidence *) = {
@@ -121,6 +125,7 @@ char *hint_for(const struct cause *cause, const struct recording *recording, str
         cause,
         recording,
         stacks,
+        blamed,
         suspect_group(cause->main),
         links ? &g_array_index(cause->chain, struct link, links - 1) : NULL,
     };

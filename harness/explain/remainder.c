@@ -29,7 +29,7 @@ static void add_for_objects(struct result *result, const struct metric_result *m
         metric_id(((const struct finding *)result->findings->pdata[0])->metric) != id;
     result_add_notice(
         result, "The findings leave out %s of the %s per cycle in %s, from %u other stack%s%s.",
-        part, whole, metric->name, stacks, stacks == 1 ? "" : "s",
+        part, whole, metric->name, stacks, units_plural(stacks),
         beside_objects ? ", likely the host side of the same objects" : "");
 }
 

@@ -66,6 +66,8 @@ static const struct field finding_fields[] = {
     {FIELD(finding, held_by, FIELD_LIST), .members = holder_fields, .add = add_holder},
     {FIELD(finding, also, FIELD_STRINGS)},
     {FIELD(finding, hint, FIELD_STRING)},
+    {FIELD(finding, hint_at, FIELD_LIST), .flags = FIELD_SPARSE, .members = frame_fields,
+     .add = frame_add},
     {FIELD(finding, picture, FIELD_BYTES), .flags = FIELD_SPARSE},
     {0},
 };

@@ -5,6 +5,7 @@
 #include "model/metric.h"
 #include "model/nearest.h"
 #include "model/screen.h"
+#include "model/units.h"
 #include "naming/objects.h"
 
 /* What was not measured rules out a pass, but does not hide a leak or a regression. */
@@ -170,9 +171,9 @@ static void check_length(struct result *result, const struct baseline *baseline)
 {
     if (baseline && coverage_ended_early(result, baseline)) {
         g_autofree char *cause = g_strdup_printf(
-            "the program ended after %d cycles, and the baseline's ran at least %d; if that is "
+            "the program ended after %d cycle%s, and the baseline's ran at least %d; if that is "
             "intended, give --cycles or run `plateau update`",
-            result->cycles, baseline->cycles);
+            result->cycles, units_plural(result->cycles), baseline->cycles);
         withhold_pass(result, FAULT_STALE_BASELINE, cause);
     } else if (result->chose_its_cycles && !result->one_pass && result->verdict == VERDICT_PASS &&
                result->cycles <

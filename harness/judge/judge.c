@@ -10,6 +10,7 @@
 #include "judge/tolerance.h"
 #include "model/cycles.h"
 #include "model/each.h"
+#include "model/screen.h"
 
 enum { PAGE_BYTES = 4096 };
 
@@ -165,6 +166,7 @@ static void judge_metric(struct trial *trial, struct metric_result *metric)
 static void weigh_leaks(const struct trial *trial)
 {
     struct judgement *judgement = trial->judgement;
+    g_autoptr(GHashTable) screens = screens_by_name(judgement->result->screens);
     bool has_objects = false;
     FOR_EACH (struct leak, leak, judgement->leaks.list) {
         if (!leak_fails(leak, judgement->result))
@@ -172,6 +174,14 @@ static void weigh_leaks(const struct trial *trial)
         const struct group *group = leak->groups->pdata[0];
         judgement->proven |= leak->missed_delete || group->dropped_by;
         has_objects = true;
+        FOR_EACH (struct group, part, leak->groups) {
+            struct screen *screen =
+                part->screen ? g_hash_table_lookup(screens, part->screen) : NULL;
+            if (screen && !screen->reason) {
+                screen->verdict = VERDICT_LEAK;
+                screen->reason = g_strdup("it leaks, which is not counted here");
+            }
+        }
     }
     /* Otherwise the findings say what decided. */
     if (!has_objects)

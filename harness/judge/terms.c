@@ -86,8 +86,9 @@ static void regress(struct metric_result *metric, const char *figure, int64_t va
     g_autofree char *limit_text = units_format(metric->name, (double)limit);
     g_autofree char *excess = units_format(metric->name, (double)value - (double)limit);
     metric->verdict = VERDICT_REGRESSION;
-    metric->reason =
-        g_strdup_printf("%s %s is %s above %s %s", figure, value_text, excess, bound, limit_text);
+    bool says_more = metric_is_bytes(metric->name) && limit != 0;
+    metric->reason = g_strdup_printf("%s is %s, above %s %s%s%s", figure, value_text, bound,
+                                     limit_text, says_more ? " by " : "", says_more ? excess : "");
 }
 
 static struct baseline_entry find_entry(const struct review *review,

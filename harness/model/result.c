@@ -50,6 +50,7 @@ static void destroy_finding(void *data)
     g_ptr_array_unref(finding->held_by);
     g_ptr_array_unref(finding->also);
     g_free(finding->hint);
+    g_ptr_array_unref(finding->hint_at);
     g_free(finding->change);
     g_free(finding->decided_by);
     g_bytes_unref(finding->picture);
@@ -226,6 +227,7 @@ struct finding *findings_append(GPtrArray *findings)
     struct finding *finding = g_new0(struct finding, 1);
     finding->inner = stack_create();
     finding->stack = stack_create();
+    finding->hint_at = stack_create();
     finding->held_by = g_ptr_array_new_with_free_func(destroy_holder);
     finding->also = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(findings, finding);

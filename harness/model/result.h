@@ -92,7 +92,9 @@ struct finding {
     GPtrArray *held_by; /* Of struct holder: the outermost, which is the one to fix, first. */
     GPtrArray *also;    /* Of strings: what else leaks with it, as "1 framebuffer per cycle". */
     char *hint;         /* NULL: none. */
-    GBytes *picture;    /* A PNG thumbnail, or NULL. */
+    GPtrArray
+        *hint_at;    /* Of struct frame: the call that the hint blames, if no other stack has it. */
+    GBytes *picture; /* A PNG thumbnail, or NULL. */
 };
 
 /* Memory between the marks. */

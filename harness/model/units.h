@@ -9,3 +9,9 @@ char *units_format_number(double number);
 char *units_format(const char *metric, double value);
 /* As units_format, with "+" before a rise. */
 char *units_format_change(const char *metric, double change);
+
+/* The ending of a noun that so many are counted by. It is not to be freed. */
+static inline const char *units_plural(long count)
+{
+    return count == 1 ? "" : "s";
+}

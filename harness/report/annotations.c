@@ -32,19 +32,23 @@ static char *repository_path(const char *file, const char *workspace)
     return g_str_has_prefix(path, prefix) ? g_strdup(path + strlen(prefix)) : NULL;
 }
 
-static bool append_location(GString *out, const GPtrArray *stack, const char *workspace)
+static bool append_place(GString *out, const struct frame *frame, const char *workspace)
 {
-    FOR_EACH (struct frame, frame, stack) {
-        if (!frame->file || frame->line <= 0)
-            continue;
-        g_autofree char *path = repository_path(frame->file, workspace);
-        if (!path)
-            continue;
-        g_string_append(out, "file=");
-        append_escaped(out, path, PROPERTY_SPECIALS);
-        g_string_append_printf(out, ",line=%d,", frame->line);
-        return true;
-    }
+    g_autofree char *path =
+        frame && frame->file && frame->line > 0 ? repository_path(frame->file, workspace) : NULL;
+    if (!path)
+        return false;
+    g_string_append(out, "file=");
+    append_escaped(out, path, PROPERTY_SPECIALS);
+    g_string_append_printf(out, ",line=%d,", frame->line);
+    return true;
+}
+
+static bool append_first_place(GString *out, const GPtrArray *stack, const char *workspace)
+{
+    FOR_EACH (struct frame, frame, stack)
+        if (append_place(out, frame, workspace))
+            return true;
     return false;
 }
 
@@ -70,8 +74,9 @@ static void append_result(GString *out, const struct result *result, const char 
         const struct finding *finding = result->findings->pdata[i];
         g_autofree char *message = terminal_finding(finding);
         g_string_append(out, "::error ");
-        if (!append_location(out, select_blamed_stack(finding), workspace))
-            append_location(out, finding->stack, workspace);
+        if (!append_place(out, select_blamed_frame(finding), workspace) &&
+            !append_first_place(out, select_blamed_stack(finding), workspace))
+            append_first_place(out, finding->stack, workspace);
         append_message(out, result, finding->verdict, message);
     }
 }

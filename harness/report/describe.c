@@ -8,11 +8,6 @@
 
 #include <inttypes.h>
 
-static const char *plural(guint count)
-{
-    return count == 1 ? "" : "s";
-}
-
 char *describe_tally(const GPtrArray *results)
 {
     static const char *const outcomes[] = {
@@ -22,7 +17,7 @@ char *describe_tally(const GPtrArray *results)
         [VERDICT_ERROR] = "could not be judged",
     };
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "%u workload%s", results->len, plural(results->len));
+    g_string_printf(out, "%u workload%s", results->len, units_plural(results->len));
     const char *separator = ": ";
     for (enum verdict verdict = VERDICT_PASS; verdict <= VERDICT_ERROR; verdict++) {
         guint count = select_count(results, verdict);
@@ -36,7 +31,7 @@ char *describe_tally(const GPtrArray *results)
 
 char *describe_run(const struct result *result)
 {
-    return g_strdup_printf("%d cycle%s%s%s", result->cycles, plural(result->cycles),
+    return g_strdup_printf("%d cycle%s%s%s", result->cycles, units_plural(result->cycles),
                            result->renderer ? ", " : "", result->renderer ? result->renderer : "");
 }
 
@@ -53,7 +48,7 @@ char *describe_failure(const struct result *result)
         }
     }
     FOR_EACH (struct screen, screen, result->screens)
-        if (screen->reason)
+        if (screen->verdict == VERDICT_REGRESSION && screen->reason)
             return g_strdup_printf("%s: %s", screen->name, screen->reason);
     return g_strdup("");
 }
@@ -106,7 +101,7 @@ static void append_regression(GString *out, const struct finding *finding)
 char *describe_left_behind(int64_t objects, int64_t bytes)
 {
     return bytes > 0     ? units_format_bytes((double)bytes)
-           : objects > 0 ? g_strdup_printf("%" PRId64 " object%s", objects, objects == 1 ? "" : "s")
+           : objects > 0 ? g_strdup_printf("%" PRId64 " object%s", objects, units_plural(objects))
                          : g_strdup("nothing");
 }
 

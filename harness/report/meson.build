@@ -4,10 +4,12 @@ if not import('fs').is_file(chartjs)
 endif
 
 html_assets = custom_target('html-assets',
-  input: ['html/embed.py', files(chartjs), 'html/page.js', 'html/page.css'],
+  input: ['html/embed.py', files(chartjs), 'html/view.js', 'html/plot.js', 'html/page.js',
+          'html/page.css'],
   output: 'html_assets.c',
   command: [python, '@INPUT0@', '@OUTPUT@', 'html_chart_library=@INPUT1@',
-            'html_script=@INPUT2@', 'html_style=@INPUT3@'])
+            'html_script=@INPUT2@', 'html_script=@INPUT3@', 'html_script=@INPUT4@',
+            'html_style=@INPUT5@'])
 
 report_lib = static_library('report',
   'annotations.c',

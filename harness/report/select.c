@@ -110,6 +110,8 @@ bool select_retain_matters(const struct holder *holder)
 
 const GPtrArray *select_blamed_stack(const struct finding *finding)
 {
+    if (stack_blamed_frame(finding->hint_at))
+        return finding->hint_at;
     if (finding->held_by->len == 0)
         return finding->stack;
     /* A holder that piles up should have been freed; a long-lived one should have let go. */
@@ -118,4 +120,9 @@ const GPtrArray *select_blamed_stack(const struct finding *finding)
     if (holder->per_cycle <= 0 && select_retain_matters(holder))
         stack = holder->retained_at;
     return stack_blamed_frame(stack) ? stack : finding->stack;
+}
+
+const struct frame *select_blamed_frame(const struct finding *finding)
+{
+    return stack_blamed_frame(select_blamed_stack(finding));
 }

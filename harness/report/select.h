@@ -27,5 +27,7 @@ guint select_native_depth(const GPtrArray *stack);
 bool select_creation_matters(const struct holder *holder);
 /* False where the holder took its reference on the line that created it. */
 bool select_retain_matters(const struct holder *holder);
-/* The stack that holds the mistake: the outermost holder's where it has one. */
+/* The stack that holds the mistake: the one that the hint names, or else the outermost holder's. */
 const GPtrArray *select_blamed_stack(const struct finding *finding);
+/* The one line of it that every report marks, or NULL. */
+const struct frame *select_blamed_frame(const struct finding *finding);

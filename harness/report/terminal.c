@@ -197,7 +197,7 @@ static void put_finding(struct page *page, const struct finding *finding)
     g_autofree char *title = describe_finding(finding);
     put_line(page, BOLD, title);
     page->indent += 2;
-    page->blamed = stack_blamed_frame(select_blamed_stack(finding));
+    page->blamed = select_blamed_frame(finding);
     g_autofree char *growth = describe_growth(finding);
     if (growth)
         put_row(page, finding->verdict == VERDICT_PASS ? "tolerated" : "leaking", NULL, growth);
@@ -212,6 +212,8 @@ static void put_finding(struct page *page, const struct finding *finding)
     put_rows(page, "also", finding->also);
     if (finding->hint)
         put_row(page, "hint", HINT, finding->hint);
+    if (page->blamed && select_blamed_stack(finding) == finding->hint_at)
+        put_source_line(page, page->blamed);
     page->indent -= 2;
 }
 
@@ -248,14 +250,11 @@ static void put_error(struct page *page, const struct result *result)
         put_line(page, DIM, "the program's last lines:");
     }
     for (char **line = lines; *line; line++) {
-        int times = 1;
-        for (; g_strcmp0(line[0], line[1]) == 0; line++)
-            times++;
-        g_autofree char *repeats = g_strdup_printf("  (%d times)", times);
+        g_autofree char *repeats = text_skip_repeats(&line);
         put(page, NULL, "", page->indent);
         put(page, DIM, **line ? "| " : "|", 0);
         put(page, NULL, *line, 0);
-        put(page, DIM, times > 1 && **line ? repeats : "", 0);
+        put(page, DIM, repeats, 0);
         end_line(page);
     }
 }

@@ -78,3 +78,11 @@ char *report_safe_text(const char *text)
     g_autofree char *printable = text_printable(text);
     return text_defused(printable);
 }
+
+char *text_skip_repeats(char ***line)
+{
+    int times = 1;
+    for (; g_strcmp0((*line)[0], (*line)[1]) == 0; ++*line)
+        times++;
+    return times > 1 && ***line ? g_strdup_printf("  (%d times)", times) : g_strdup("");
+}

@@ -16,3 +16,6 @@ char *text_defused(const char *text);
 char **text_output_lines(const char *output);
 /* How many columns of a terminal printable text takes. */
 int text_width(const char *text);
+/* Moves on to the last of equal lines, and gives "  (14 times)", or "" for a single or empty one.
+ */
+char *text_skip_repeats(char ***line);

@@ -1,5 +1,6 @@
 /* conclude.c: the reasons for which a run cannot be judged, and how each is put. */
 #include "model/cycles.h"
+#include "model/units.h"
 #include "run/blindness.h"
 #include "run/supervisor.h"
 
@@ -131,7 +132,7 @@ static void fail_on_few_cycles(struct supervisor *supervisor)
     int cycles = supervisor->recording->usable_cycles;
     bool may_be_tests = result->screens->len > 0 && !supervisor->sampler.visits.has_repeated;
     result_fail(result, "the program ran %d cycle%s, and at least %d are needed to judge it%s",
-                cycles, cycles == 1 ? "" : "s", WORKLOAD_MIN_CYCLES,
+                cycles, units_plural(cycles), WORKLOAD_MIN_CYCLES,
                 may_be_tests ? "; if this is a test suite, give --one-pass" : "");
 }
 
@@ -196,12 +197,14 @@ static void check_ending(struct supervisor *supervisor)
     if (trouble) {
         result_fail(result, "%s", trouble);
     } else if (supervisor->ending == ENDING_CANCELLED) {
-        result_fail(result, "interrupted after %d cycles", result->cycles);
+        result_fail(result, "interrupted after %d cycle%s", result->cycles,
+                    units_plural(result->cycles));
     } else if (program->unstarted) {
         result_fail(result, "%s", program->failure);
         result->fault = FAULT_INPUT;
     } else if (program->failure) {
-        result_fail(result, "the program %s after %d cycles", program->failure, result->cycles);
+        result_fail(result, "the program %s after %d cycle%s", program->failure, result->cycles,
+                    units_plural(result->cycles));
     } else if (fail_on_hidden_end(supervisor) || supervisor->ending == ENDING_FAILED) {
         return;
     } else if (supervisor->ending == ENDING_TIMEOUT) {

@@ -1,6 +1,8 @@
 /* fates.c: see fates.h. */
 #include "run/fates.h"
 
+#include "model/units.h"
+
 #include "model/each.h"
 #include "run/child.h"
 
@@ -94,7 +96,8 @@ static void note_failure(struct fates *fates, const struct fate *fate)
     g_autofree char *end = fate->status == UNKNOWN ? g_strdup("was killed or crashed")
                                                    : child_describe_end(fate->status);
     if (end)
-        fates->failure = g_strdup_printf("%s after %d cycles", end, fate->cycles);
+        fates->failure =
+            g_strdup_printf("%s after %d cycle%s", end, fate->cycles, units_plural(fate->cycles));
 }
 
 void fates_settle(struct fates *fates, bool is_final)

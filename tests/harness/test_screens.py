@@ -87,6 +87,7 @@ def test_one_screens_fix_does_not_pay_for_anothers_leftovers(game):
 def test_leak_names_its_screen_and_is_not_left_behind_too(game, variant):
     run = game("run", variant)
     assert run.status == 1 and run.findings[0]["screen"] == "shop", run
+    assert ("not counted here" in run.stdout) == (variant == "shop_leaks")
     assert game("update", variant, "--accept-growth", *STRICT).status == 0
     assert game("run", variant, *STRICT, cycles=48).status == 0
 

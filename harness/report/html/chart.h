@@ -1,4 +1,4 @@
-/* chart.h: empty charts that carry their numbers, for page.js to draw. */
+/* chart.h: empty charts that carry their numbers, for the page's script to draw. */
 #pragma once
 
 #include "model/result.h"

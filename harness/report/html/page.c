@@ -27,7 +27,23 @@ static void append_peak_cell(GString *out, const struct result *result, enum met
     append_cell(out, metric, known, known ? (double)metric->peak : 0);
 }
 
-static void append_overview(GString *out, const GPtrArray *results)
+/* By name, so that a link outlasts a rerun. Names may hold anything, and merged results repeat
+ * them. */
+static GPtrArray *name_anchors(const GPtrArray *results)
+{
+    GPtrArray *anchors = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (struct result, result, results) {
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, result->workload)) + 1;
+        g_hash_table_insert(counts, result->workload, GINT_TO_POINTER(count));
+        g_autofree char *name = g_uri_escape_string(result->workload, NULL, FALSE);
+        g_ptr_array_add(anchors, count > 1 ? g_strdup_printf("workload-%s:%d", name, count)
+                                           : g_strdup_printf("workload-%s", name));
+    }
+    return anchors;
+}
+
+static void append_overview(GString *out, const GPtrArray *results, const GPtrArray *anchors)
 {
     g_string_append(out, "<nav class=\"table\"><table><tr><th>Workload</th><th>Verdict</th>"
                          "<th>Cause</th><th class=\"number\">GPU peak</th>"
@@ -35,7 +51,7 @@ static void append_overview(GString *out, const GPtrArray *results)
     for (guint i = 0; i < results->len; i++) {
         const struct result *result = results->pdata[i];
         g_autofree char *failure = describe_failure(result);
-        markup_append(out, "<tr><td><a href=\"#workload-%u\">%s</a></td><td>", i + 1,
+        markup_append(out, "<tr><td><a href=\"#%s\">%s</a></td><td>", (char *)anchors->pdata[i],
                       result->workload);
         markup_append_badge(out, result->verdict);
         markup_append(out, "</td><td>%s</td>", failure);
@@ -52,13 +68,16 @@ static void append_error(GString *out, const struct result *result)
         markup_append(out, "<pre class=\"cause\">%s</pre>", result->error);
     if (result->output && *result->output) {
         g_auto(GStrv) lines = text_output_lines(result->output);
-        g_autofree char *output = g_strjoinv("\n", lines);
-        markup_append(out, "<h3>The program's last lines</h3><pre class=\"output\">%s</pre>",
-                      output);
+        g_string_append(out, "<h3>The program's last lines</h3><pre class=\"output\">");
+        for (char **line = lines; *line; line++) {
+            g_autofree char *repeats = text_skip_repeats(&line);
+            markup_append(out, "%s%s\n", *line, repeats);
+        }
+        g_string_append(out, "</pre>");
     }
 }
 
-/* The legend names only the lines that the charts below it have; page.js fills it in. */
+/* The legend names only the lines that the charts below it have; plot.js fills it in. */
 static void append_section_start(GString *out, const char *title, const char *layout)
 {
     markup_append(out, "<section><h3>%s<span class=\"legend\"></span></h3><div class=\"%s\">",
@@ -121,7 +140,7 @@ static void append_notes(GString *out, const struct result *result)
     g_string_append(out, "</ul>\n");
 }
 
-static void append_figures_row(GString *out, const struct metric_result *metric)
+static void append_figures_row(GString *out, const struct metric_result *metric, bool is_compared)
 {
     bool judged = metric_is_judged(metric);
     markup_append(out, "<tr><td><code>%s</code></td><td>", metric->name);
@@ -133,27 +152,37 @@ static void append_figures_row(GString *out, const struct metric_result *metric)
     append_cell(out, metric, judged, metric->per_cycle);
     append_cell(out, metric, judged, metric->allowance);
     append_cell(out, metric, judged, (double)metric->level);
-    append_cell(out, metric, metric->has_baseline, (double)metric->baseline.level);
     append_cell(out, metric, metric->samples->len > 0, (double)metric->peak);
-    append_cell(out, metric, metric->has_baseline, (double)metric->baseline.peak);
     append_cell(out, metric, metric->has_budget, (double)metric->budget);
+    const int64_t compared[] = {metric->net_level, metric->baseline.level, metric->net_peak,
+                                metric->baseline.peak};
+    for (size_t i = 0; is_compared && i < G_N_ELEMENTS(compared); i++)
+        append_cell(out, metric, metric->has_baseline, (double)compared[i]);
     g_string_append(out, "</tr>\n");
 }
 
 static void append_figures(GString *out, const struct result *result)
 {
-    static const char *const columns[] = {"Per cycle", "Allowance",     "Level", "Baseline level",
-                                          "Peak",      "Baseline peak", "Budget"};
+    enum { COLUMNS_WITHOUT_BASELINE = 5 };
+    static const char *const columns[] = {"Per cycle",      "Allowance", "Level",
+                                          "Peak",           "Budget",    "Net level",
+                                          "Baseline level", "Net peak",  "Baseline peak"};
+    bool is_compared = false;
+    FOR_EACH (struct metric_result, metric, result->metrics)
+        is_compared |= metric->has_baseline;
     if (result->metrics->len == 0)
         return;
     g_string_append(out, "<details class=\"figures\"><summary>All figures</summary>"
                          "<div class=\"table\"><table><tr><th>Metric</th><th>Verdict</th>");
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+    for (size_t i = 0; i < (is_compared ? G_N_ELEMENTS(columns) : COLUMNS_WITHOUT_BASELINE); i++)
         markup_append(out, "<th class=\"number\">%s</th>", columns[i]);
     g_string_append(out, "</tr>\n");
     FOR_EACH (struct metric_result, metric, result->metrics)
-        append_figures_row(out, metric);
+        append_figures_row(out, metric, is_compared);
     g_string_append(out, "</table></div>");
+    if (is_compared)
+        g_string_append(out,
+                        "<p>Net figures leave out growth that passed, as the baseline's do.</p>");
     if (result->environment)
         markup_append(out, "<p>Environment: <code>%s</code></p>", result->environment);
     g_string_append(out, "</details>\n");
@@ -183,16 +212,19 @@ static void append_inventory(GString *out, const GPtrArray *inventory)
     g_string_append(out, "</table></div></details>\n");
 }
 
-static void append_workload(GString *out, const struct result *result, guint number, bool open)
+static void append_workload(GString *out, const struct result *result, const char *anchor,
+                            bool open)
 {
     g_autofree char *run = describe_run(result);
     g_autofree char *seconds = units_format_number(result->seconds);
-    markup_append(out, "<details class=\"workload\" id=\"workload-%u\" %s><summary><h2>%s</h2>",
-                  number, open ? "open" : "", result->workload);
+    markup_append(out,
+                  "<details class=\"workload %s\" id=\"%s\" %s><summary><h2>%s</h2>"
+                  "<a class=\"anchor\" href=\"#%s\" aria-label=\"Link to this workload\">#</a>",
+                  result->verdict == VERDICT_PASS ? "" : "failed", anchor, open ? "open" : "",
+                  result->workload, anchor);
     markup_append_badge(out, result->verdict);
     markup_append(out, "<span class=\"run\">%s, %s s</span></summary>\n", run, seconds);
     append_error(out, result);
-    append_metric_charts(out, result, "Failing metrics", true);
     /* After a pass, the findings are only small change. */
     if (result->verdict != VERDICT_PASS)
         append_findings(out, result);
@@ -201,6 +233,7 @@ static void append_workload(GString *out, const struct result *result, guint num
     if (result->verdict == VERDICT_PASS)
         append_findings(out, result);
     append_notes(out, result);
+    append_metric_charts(out, result, "Failing metrics", true);
     append_timeline(out, result->timeline);
     bool mixed = result->verdict == VERDICT_LEAK || result->verdict == VERDICT_REGRESSION;
     append_metric_charts(out, result, mixed ? "Passing metrics" : "Metrics", false);
@@ -238,20 +271,21 @@ static void append_head(GString *out, const char *tally)
 char *report_html(const GPtrArray *results)
 {
     g_autoptr(GPtrArray) sorted = select_failures_first(results);
+    g_autoptr(GPtrArray) anchors = name_anchors(sorted);
     g_autofree char *tally = describe_tally(results);
     GString *out = g_string_new(NULL);
     append_head(out, tally);
     markup_append(out,
                   "<body>\n<header><h1><svg viewBox=\"0 0 28 20\" aria-hidden=\"true\">"
                   "<path d=\"M2 17C7 17 7 4 13 4H26\"/></svg>plateau</h1><p>%s</p></header>\n"
-                  "<main>\n<noscript><p>The charts need JavaScript.</p></noscript>\n",
+                  "<main>\n<p class=\"unscripted\">The charts need JavaScript.</p>\n",
                   tally);
     if (sorted->len > 1)
-        append_overview(out, sorted);
+        append_overview(out, sorted, anchors);
     for (guint i = 0; i < sorted->len; i++) {
         const struct result *result = sorted->pdata[i];
         bool open = i == 0 || (result->verdict != VERDICT_PASS && i < OPEN_WORKLOADS);
-        append_workload(out, result, i + 1, open);
+        append_workload(out, result, anchors->pdata[i], open);
     }
     g_string_append_printf(out, "</main>\n<script>%s</script>\n<script>%s</script>\n",
                            html_chart_library, html_script);

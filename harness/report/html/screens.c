@@ -9,7 +9,8 @@
 #include "report/html/markup.h"
 #include "report/select.h"
 
-static void append_row(GString *out, const struct screen *screen)
+/* A leak on the heap fails no screen, but may be any one's. */
+static void append_row(GString *out, const struct screen *screen, enum verdict overall)
 {
     g_autofree char *peak = units_format_bytes((double)screen->peak_bytes),
                     *own = units_format_bytes((double)screen->own_peak_bytes),
@@ -18,7 +19,8 @@ static void append_row(GString *out, const struct screen *screen)
                   "<tr><td><b>%s</b></td><td class=\"number\">%d</td><td class=\"number\">%s</td>"
                   "<td class=\"number\">%s</td><td class=\"number\">%s</td><td>",
                   screen->name, screen->visits, peak, own, left);
-    markup_append_badge(out, screen->verdict);
+    if (screen->verdict != VERDICT_PASS || overall != VERDICT_LEAK)
+        markup_append_badge(out, screen->verdict);
     markup_append(out, " %s</td></tr>\n", screen->reason ? screen->reason : "");
 }
 
@@ -31,7 +33,7 @@ void screens_append_section(GString *out, const struct result *result)
                          "<th class=\"number\">Its own part</th><th class=\"number\">Left "
                          "behind</th><th>Verdict</th></tr>\n");
     FOR_EACH (struct screen, screen, result->screens)
-        append_row(out, screen);
+        append_row(out, screen, result->verdict);
     g_string_append(out, "</table></div>\n");
 
     g_autoptr(GPtrArray) remains = select_tolerated_remains(result, G_MAXUINT);
