@@ -9,5 +9,5 @@ explain_lib = static_library('explain',
   'remainder.c',
   'screens.c',
   'summaries.c',
-  dependencies: [judge_dep, png_dep])
+  dependencies: judge_dep)
 explain_dep = declare_dependency(link_with: explain_lib, dependencies: judge_dep)

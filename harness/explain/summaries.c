@@ -147,12 +147,6 @@ static int largest_first(const void *first, const void *second)
     return a->bytes != b->bytes ? (a->bytes < b->bytes ? 1 : -1) : group_summary_compare(a, b);
 }
 
-static int compare_listed(const void *a, const void *b)
-{
-    return group_summary_compare(*(struct group_summary *const *)a,
-                                 *(struct group_summary *const *)b);
-}
-
 static void add_inventory(struct result *result, const struct recording *recording,
                           struct stacks *stacks)
 {
@@ -182,6 +176,6 @@ GHashTable *summaries_add(struct result *result, const struct recording *recordi
             add_group(&catalogue, group, level, group->peak_bytes)->driven |=
                 group->driven_cycles * 2 >= recording->usable_cycles;
     }
-    g_ptr_array_sort(result->groups, compare_listed);
+    group_summaries_sort(result->groups);
     return finish_catalogue(&catalogue);
 }

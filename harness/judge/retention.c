@@ -41,6 +41,11 @@ static char *name_call(const struct group *group, int cycle)
     return g_strdup_printf("%d %p %" PRIu64 " %d", group->kind, call.file, call.position, cycle);
 }
 
+static int age_at(struct group_death death, int last)
+{
+    return death.cycle <= last ? death.cycle - death.born : 0;
+}
+
 static void weigh_deaths(struct evidence *evidence, const struct group *group)
 {
     struct lives *lives = g_hash_table_lookup(evidence->lives, group);
@@ -49,7 +54,7 @@ static void weigh_deaths(struct evidence *evidence, const struct group *group)
     int last = last_cycle(evidence->recording, group);
     for (guint i = 0; i < group->deaths->len; i++) {
         struct group_death death = g_array_index(group->deaths, struct group_death, i);
-        int age = death.cycle <= last ? death.cycle - death.born : 0;
+        int age = age_at(death, last);
         *lives =
             (struct lives){MAX(lives->longest, age), MAX(lives->next, MIN(lives->longest, age))};
         if (age == 1 && death.cycle == last)
@@ -62,13 +67,13 @@ static int count_young_cycles(const struct evidence *evidence, const struct grou
 {
     const struct lives *lives = g_hash_table_lookup(evidence->lives, group);
     int life = lives->next;
-    for (guint i = 0; i < group->deaths->len; i++) {
-        struct group_death death = g_array_index(group->deaths, struct group_death, i);
-        life = MAX(life, death.cycle <= last ? death.cycle - death.born : 0);
-    }
+    for (guint i = 0; i < group->deaths->len; i++)
+        life = MAX(life, age_at(g_array_index(group->deaths, struct group_death, i), last));
+    if (life)
+        return 2 * life;
     /* The last of a suite's tests has a stack that no other has shown anything about. */
     g_autofree char *call = name_call(group, last);
-    return life ? 2 * life : g_hash_table_contains(evidence->late_calls, call);
+    return g_hash_table_contains(evidence->late_calls, call);
 }
 
 static struct group_change count_old(const struct group *group, int last, int young_cycles)

@@ -6,6 +6,7 @@
 #include "model/recording.h"
 #include "model/units.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LISTED_NAMES = 5, LISTED_CHANGES = 20 };
@@ -55,7 +56,7 @@ static struct slack find_slack(const struct result *result, const struct baselin
 
 static double apply_limit(const struct limit *limit, int64_t stored, double otherwise)
 {
-    return limit ? limit->amount * (limit->percent ? (double)stored / 100 : 1) : otherwise;
+    return limit ? limit_amount(limit, (double)stored) : otherwise;
 }
 
 /* With threads, one visit does not show how much of its peak is down to timing. */
@@ -111,7 +112,7 @@ static void note_unknown(struct result *result, const GPtrArray *names)
     if (names->len > 0)
         result_add_notice(result,
                           "The baseline lacks the screen%s %s, which `plateau update` adds.",
-                          names->len > 1 ? "s" : "", list->str);
+                          units_plural(names->len), list->str);
 }
 
 void screens_judge(struct result *result, const struct workload *workload,
@@ -144,14 +145,6 @@ void screens_judge(struct result *result, const struct workload *workload,
                           budget || baseline ? ""
                                              : " To fail on what is left behind, give --budget "
                                                "retained_bytes=0 or record a baseline.");
-}
-
-static void describe_figure(GString *line, const char *figure, const int64_t *before, int64_t after)
-{
-    g_autofree char *from = before ? units_format_bytes((double)*before) : g_strdup("none"),
-                    *to = units_format_bytes((double)after);
-    if (!before || *before != after)
-        g_string_append_printf(line, "%s%s %s -> %s", line->len ? ", " : "", figure, from, to);
 }
 
 /* A figure that is within tolerance stays, so that the file does. `stored` may be NULL. */
@@ -188,10 +181,12 @@ void screens_record(struct baseline *baseline, const struct result *result, GPtr
         baseline_screens_add(baseline->screens, &merged);
         g_hash_table_remove(known, screen->name);
         g_autoptr(GString) line = g_string_new("");
-        describe_figure(line, "own peak", stored ? &stored->own_peak_bytes : NULL,
-                        merged.own_peak_bytes);
-        describe_figure(line, "left behind", stored ? &stored->retained_bytes : NULL,
-                        merged.retained_bytes);
+        units_append_shift(line, METRIC_RETAINED, "own peak",
+                           stored ? (double)stored->own_peak_bytes : NAN,
+                           (double)merged.own_peak_bytes);
+        units_append_shift(line, METRIC_RETAINED, "left behind",
+                           stored ? (double)stored->retained_bytes : NAN,
+                           (double)merged.retained_bytes);
         if (line->len && changed++ < LISTED_CHANGES)
             g_ptr_array_add(changes, g_strdup_printf("screen \"%s\": %s", screen->name, line->str));
     }

@@ -119,7 +119,7 @@ static double tolerance_of(const struct metric_result *metric, int64_t stored, d
         tolerance = fmax(tolerance, metric_is_bytes(metric->name) ? circumstances.gpu_slack
                                                                   : fmax(size / 2, 16));
     if (metric->has_tolerance)
-        tolerance = metric->tolerance.amount * (metric->tolerance.percent ? size / 100 : 1);
+        tolerance = limit_amount(&metric->tolerance, size);
     return fmax(tolerance,
                 circumstances.distance * fmax(rule->foreign.share * size, rule->foreign.least));
 }

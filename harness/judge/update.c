@@ -85,25 +85,15 @@ static struct baseline_metric merge(const struct metric_result *metric, const st
     return merged;
 }
 
-static void describe_figure(GString *line, const char *metric, const char *figure, double before,
-                            double after)
-{
-    if (before == after)
-        return;
-    g_autofree char *from = units_format(metric, before);
-    g_autofree char *to = units_format(metric, after);
-    g_string_append_printf(line, "%s%s %s -> %s", line->len ? ", " : "", figure, from, to);
-}
-
 /* NULL if they are the same. `before` may be NULL. */
 static char *describe_change(const char *name, const struct baseline_metric *before,
                              const struct baseline_metric *after)
 {
     g_autoptr(GString) line = g_string_new("");
     if (before) {
-        describe_figure(line, name, "level", (double)before->level, (double)after->level);
-        describe_figure(line, name, "peak", (double)before->peak, (double)after->peak);
-        describe_figure(line, name, "growth per cycle", before->growth, after->growth);
+        units_append_shift(line, name, "level", (double)before->level, (double)after->level);
+        units_append_shift(line, name, "peak", (double)before->peak, (double)after->peak);
+        units_append_shift(line, name, "growth per cycle", before->growth, after->growth);
     } else if (after->level == 0 && after->peak == 0 && after->growth == 0) {
         g_string_assign(line, UPDATE_UNUSED);
     } else {

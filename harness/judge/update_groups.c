@@ -38,12 +38,6 @@ static bool is_driven_otherwise(const struct baseline *baseline, const struct re
                    : has_any;
 }
 
-static int compare_groups(const void *a, const void *b)
-{
-    return group_summary_compare(*(struct group_summary *const *)a,
-                                 *(struct group_summary *const *)b);
-}
-
 static bool is_renewed(const struct group_summary *group, struct renewal renewal)
 {
     return group_summary_is_gpu(group) ? renewal.gpu : renewal.process;
@@ -74,7 +68,7 @@ void update_groups(struct baseline *baseline, const struct result *result, struc
         if (is_renewed(group, renewal))
             group_summaries_add(baseline->groups, &placeless);
     }
-    g_ptr_array_sort(baseline->groups, compare_groups);
+    group_summaries_sort(baseline->groups);
 
     g_autoptr(GArray) changes = changes_between(before, baseline->groups);
     for (guint i = 0; before->len > 0 && i < MIN(changes->len, SHOWN_CHANGES); i++)

@@ -4,6 +4,7 @@ model_lib = static_library('model',
   'kind.c',
   'metric.c',
   'nearest.c',
+  'pixels.c',
   'recording.c',
   'result.c',
   'screen.c',
@@ -11,6 +12,6 @@ model_lib = static_library('model',
   'units.c',
   'workload.c',
   include_directories: harness_inc,
-  dependencies: glib_dep)
+  dependencies: [glib_dep, png_dep])
 model_dep = declare_dependency(link_with: model_lib, include_directories: harness_inc,
                                dependencies: [glib_dep, math_dep])

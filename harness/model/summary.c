@@ -49,3 +49,14 @@ struct group_summary *group_summaries_add(GPtrArray *summaries,
     g_ptr_array_add(summaries, copy);
     return copy;
 }
+
+static int compare_listed(const void *a, const void *b)
+{
+    return group_summary_compare(*(struct group_summary *const *)a,
+                                 *(struct group_summary *const *)b);
+}
+
+void group_summaries_sort(GPtrArray *summaries)
+{
+    g_ptr_array_sort(summaries, compare_listed);
+}

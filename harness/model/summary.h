@@ -31,3 +31,5 @@ GPtrArray *group_summaries_create(void);
 /* Appends a copy of `original`, and returns it. */
 struct group_summary *group_summaries_add(GPtrArray *summaries,
                                           const struct group_summary *original);
+/* Into the order of group_summary_compare. */
+void group_summaries_sort(GPtrArray *summaries);

@@ -54,3 +54,13 @@ char *units_format_change(const char *metric, double change)
     g_autofree char *text = units_format(metric, change);
     return g_strconcat(change > 0 ? "+" : "", text, NULL);
 }
+
+void units_append_shift(GString *list, const char *metric, const char *figure, double before,
+                        double after)
+{
+    if (before == after)
+        return;
+    g_autofree char *from = isnan(before) ? g_strdup("none") : units_format(metric, before);
+    g_autofree char *to = units_format(metric, after);
+    g_string_append_printf(list, "%s%s %s -> %s", list->len ? ", " : "", figure, from, to);
+}

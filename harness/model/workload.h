@@ -17,6 +17,12 @@ struct limit {
     bool percent; /* Of the baseline's figure. Only a tolerance can be. */
 };
 
+/* What it comes to for a figure of that size. */
+static inline double limit_amount(const struct limit *limit, double size)
+{
+    return limit->amount * (limit->percent ? size / 100 : 1);
+}
+
 /* Owns every member. */
 struct workload {
     char *name;          /* NULL: a bare command, which has no baseline. */

@@ -25,7 +25,7 @@ run_lib = static_library('run',
   'visits.c',
   'window.c',
   'xvfb.c',
-  dependencies: [model_dep, png_dep, dependency('libelf')])
+  dependencies: [model_dep, dependency('libelf')])
 run_dep = declare_dependency(link_with: run_lib, dependencies: model_dep)
 
 keeper_sources = files('keeper.c')

@@ -181,9 +181,8 @@ char *reach_failure(const struct reach *reach)
     if (!are_enough(reach, driven, 0, early))
         return g_strdup_printf(
             "the --drive command does not reach a screen: its cycles make no GL object%s that the "
-            "idle program does not\nCheck where it clicks; %s.\nIf the program prints a line when "
-            "the "
-            "screen has closed, give that as --mark.",
+            "idle program does not\nCheck where it clicks; %s.\n"
+            "If the program prints a line when the screen has closed, give that as --mark.",
             reach->window.screen ? " and show nothing" : "", advice);
     if (!are_enough(reach, driven, early, cycles))
         return g_strdup_printf(

@@ -1,9 +1,9 @@
 /* window.c: see window.h. Pictures have half the screen's width and height. */
 #include "run/window.h"
 
+#include "model/pixels.h"
 #include "run/xvfb.h"
 
-#include <png.h>
 #include <string.h>
 
 enum {
@@ -90,15 +90,7 @@ int window_end(struct window *window)
 void window_save(const struct window *window, struct result *result)
 {
     for (int moment = 0; moment < MOMENT_COUNT && window->moments[moment]; moment++) {
-        png_image image = {.version = PNG_IMAGE_VERSION,
-                           .format = PNG_FORMAT_RGB,
-                           .width = WIDTH,
-                           .height = HEIGHT};
-        png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-        void *png = g_malloc(size);
-        g_clear_pointer(&result->window[moment], g_bytes_unref);
-        if (png_image_write_to_memory(&image, png, &size, 0, window->moments[moment], 0, NULL))
-            result->window[moment] = g_bytes_new(png, size);
-        g_free(png);
+        g_bytes_unref(result->window[moment]);
+        result->window[moment] = pixels_to_png(window->moments[moment], WIDTH, HEIGHT, false);
     }
 }

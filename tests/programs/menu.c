@@ -1,7 +1,8 @@
 /* usage: menu HABIT busy|idle
  * A window in which the left button opens a screen and the right one closes it. A counter is drawn
  * into a fresh texture in each frame, and a clock into another once a second. */
-#include <GL/glx.h>
+#include "glx_window.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -84,16 +85,7 @@ int main(int argc, char **argv)
         return 2;
     habit = argv[1];
     bool idles = strcmp(argv[2], "idle") == 0;
-    XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
-    Window root = DefaultRootWindow(display);
-    XSetWindowAttributes attributes = {
-        .colormap = XCreateColormap(display, root, visual->visual, AllocNone),
-        .event_mask = ButtonPressMask,
-    };
-    Window window = XCreateWindow(display, root, 0, 0, 200, 200, 0, visual->depth, InputOutput,
-                                  visual->visual, CWColormap | CWEventMask, &attributes);
-    XMapWindow(display, window);
-    glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
+    Window window = open_window(display);
     puts("closed the splash");
 
     for (int frame = 0;; frame++) {

@@ -1,7 +1,8 @@
 /* usage: window fixed|leaky busy|idle
  * A window in which the left button opens a screen and the right one closes it. A screen loads its
  * textures over several frames. A busy window draws all the time, an idle one only on demand. */
-#include <GL/glx.h>
+#include "glx_window.h"
+
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,16 +24,7 @@ int main(int argc, char **argv)
     if (argc != 3 || !display)
         return 2;
     bool leaky = strcmp(argv[1], "leaky") == 0, idle = strcmp(argv[2], "idle") == 0;
-    XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
-    Window root = DefaultRootWindow(display);
-    XSetWindowAttributes attributes = {
-        .colormap = XCreateColormap(display, root, visual->visual, AllocNone),
-        .event_mask = ButtonPressMask,
-    };
-    Window window = XCreateWindow(display, root, 0, 0, 200, 200, 0, visual->depth, InputOutput,
-                                  visual->visual, CWColormap | CWEventMask, &attributes);
-    XMapWindow(display, window);
-    glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
+    Window window = open_window(display);
 
     GLuint textures[TEXTURES];
     int loaded = 0, clicks = 0;
