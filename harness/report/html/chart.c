@@ -96,7 +96,9 @@ void chart_append_timeline(GString *out, const GArray *timeline)
     double last_gpu = 0, last_rss = 0;
     for (guint i = 0; i < timeline->len; i++) {
         const struct timeline_point *moment = &g_array_index(timeline, struct timeline_point, i);
-        cJSON_AddItemToArray(seconds, cJSON_CreateNumber(round(moment->seconds * 1e6) / 1e6));
+        /* A result file may lose a double's last bit, which must not tip a half microsecond. */
+        double nanoseconds = round(moment->seconds * 1e9);
+        cJSON_AddItemToArray(seconds, cJSON_CreateNumber(round(nanoseconds / 1e3) / 1e6));
         add_step(gpu, (double)moment->gpu_bytes, &last_gpu);
         add_step(rss, (double)moment->rss_bytes, &last_rss);
     }
