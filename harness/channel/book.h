@@ -24,6 +24,7 @@ enum {
     BOOK_RECENT_DEATHS = 1 << 12,
     BOOK_ORIGINS = 1 << 14,
     BOOK_SHARED = 1 << 12,
+    BOOK_EXTENSIONS = 32,
     BOOK_VISITS = 128,         /* In one cycle. */
     BOOK_BLOCK_FLAG = 1 << 30, /* On a death's group: it is one of blocks. */
 };
@@ -45,15 +46,15 @@ struct book_site {
 /* What the objects of a group have in common. It is compared as bytes, and has no padding. */
 struct group_key {
     uint8_t kind;
-    uint8_t flags;
-    uint16_t target;
+    uint8_t rules; /* Which API's it follows. */
+    uint16_t flags;
     uint32_t site;
     uint32_t script; /* A site. */
     uint32_t label;  /* A text. */
-    uint32_t owner;  /* The group of the context that began the share group. */
-    uint32_t name;   /* A text: a tracked object's kind, or a mistaken call. */
+    uint32_t owner;  /* A group: the context that began the share group, or a device or pool. */
+    uint32_t name;   /* A text: an object's type, or a mistaken call. */
     uint32_t screen; /* A text: the one that was open when they were made, or last grew. */
-    uint32_t unused;
+    uint32_t target;
     union {
         struct {
             uint64_t width; /* A buffer's size. */
@@ -66,7 +67,7 @@ struct group_key {
         } tracked;
         struct {
             uint32_t holder, held; /* Groups. A mistake has only `held`. */
-            uint64_t unused;
+            uint64_t bytes;        /* Of a vacated place. */
         } link;
     };
 };
@@ -140,13 +141,14 @@ struct book {
     _Atomic uint32_t cycle;    /* The one that is running, from 0. The supervisor moves it on. */
     _Atomic uint32_t own_fd;   /* The probe's, plus 1. */
     _Atomic uint32_t threads_starting; /* Those that have no origin yet. */
-    _Atomic uint32_t gated;            /* The process has used GL or plateau.h. */
+    _Atomic uint32_t gated;            /* The process has used GL, Vulkan or plateau.h. */
     _Atomic uint32_t own_allocator, has_missed_deletes;
     _Atomic uint32_t has_threads;       /* It has started some of its own. */
     _Atomic uint32_t exit_code;         /* Plus 1, once the process has begun to exit. */
     _Atomic uint32_t renderer, version; /* Texts. Set once a context has been current. */
     uint32_t unknown_format;            /* The latest internal format with no known size. */
-    _Atomic uint32_t overflowed;        /* A table is full, so some groups are merged. */
+    _Atomic uint32_t unknown_extensions[BOOK_EXTENSIONS]; /* Texts. */
+    _Atomic uint32_t overflowed; /* A table is full, so some groups are merged. */
     _Atomic uint32_t text_bytes, site_bytes, group_count, block_group_count, gauge_count;
     _Atomic uint32_t picture_count, death_count, shared_count;
     _Atomic uint32_t stripes_taken; /* How many threads have taken one. */

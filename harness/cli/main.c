@@ -63,7 +63,8 @@ static const char diff_statuses[] = "Exit status:\n"
 
 static void print_overview(FILE *stream)
 {
-    fputs("plateau repeats a cycle of an OpenGL program, and fails if memory keeps growing\n"
+    fputs("plateau repeats a cycle of an OpenGL or Vulkan program, and fails if memory keeps "
+          "growing\n"
           "or sits above its baseline.\n\n"
           "Usage:\n  plateau COMMAND [options]\n  plateau COMMAND --help\n  plateau --version\n\n"
           "Commands:\n",

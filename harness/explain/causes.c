@@ -135,7 +135,8 @@ static GArray *links_of(const struct causes *causes, const struct suspect *suspe
             g_array_append_val(links, link);
     }
     struct link owner = {group->owner, suspect_of(causes, group->owner), NULL};
-    if (owner.suspect && links->len == 0)
+    bool is_pooled = group->kind == KIND_DESCRIPTOR_SET || group->kind == KIND_COMMAND_BUFFER;
+    if ((owner.suspect || (is_pooled && owner.holder)) && links->len == 0)
         g_array_append_val(links, owner);
     return links;
 }
@@ -218,6 +219,14 @@ static int compare_causes(const void *first, const void *second)
     return compare_costs(a->cost, a->main->leak, b->cost, b->main->leak);
 }
 
+/* Heap beside other things is only their host side, and device memory is where a resource lies. */
+static bool only_backs(const struct leak *leak, const struct leak *other)
+{
+    if (leak->kind == KIND_DEVICE_MEMORY)
+        return kind_is_in_gpu_bytes(other->kind) && other->bytes.rate > 0;
+    return leak->kind == KIND_HEAP && other->kind != KIND_HEAP;
+}
+
 static void gather_causes(struct causes *causes)
 {
     g_autoptr(GHashTable) by_leader = g_hash_table_new(NULL, NULL);
@@ -233,13 +242,12 @@ static void gather_causes(struct causes *causes)
         }
         g_ptr_array_add(cause->suspects, suspect);
         cause->cost += suspect->leak->bytes.rate;
-        if (cause->main->leak->kind == KIND_HEAP && suspect->leak->kind != KIND_HEAP)
+        if (only_backs(cause->main->leak, suspect->leak))
             cause->main = suspect;
     }
-    /* Heap beside other things is only their host side. */
     FOR_EACH (struct cause, cause, causes->list)
         FOR_EACH (struct suspect, suspect, cause->suspects)
-            if (suspect->leak->kind != KIND_HEAP || cause->main->leak->kind == KIND_HEAP)
+            if (!only_backs(suspect->leak, cause->main->leak))
                 cause->bytes_per_cycle += suspect->leak->bytes.rate;
 }
 

@@ -14,16 +14,16 @@ struct suspect {
 struct link {
     const struct group *holder;    /* NULL: a retain by hand. */
     const struct suspect *suspect; /* The holder's. NULL: it does not pile up itself. */
-    const struct group *hold;      /* NULL: the holder is the context that owns it. */
+    const struct group *hold; /* NULL: the holder is the context, device or pool that owns it. */
 };
 
 struct cause {
-    const struct suspect *main;   /* The costliest but for heap; or the outermost, if that is a
-                                     context or none has bytes. */
+    const struct suspect *main;   /* The costliest but for heap and device memory; or the outermost,
+                                     if that is a   context or none has bytes. */
     GPtrArray *suspects;          /* All of them, the costliest first. */
     GArray *chain;                /* Of struct link, from `main` outwards. */
     bool is_cycle;                /* The outermost holders only hold each other. */
-    double bytes_per_cycle, cost; /* Without the heap that is only a host side, and with it. */
+    double bytes_per_cycle, cost; /* Without the memory that only backs the rest, and with it. */
 };
 
 struct causes {

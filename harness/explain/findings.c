@@ -1,6 +1,7 @@
 /* findings.c: see findings.h. */
 #include "explain/findings.h"
 
+#include "explain/clues.h"
 #include "explain/hints.h"
 #include "explain/picture.h"
 #include "explain/remainder.h"
@@ -211,5 +212,6 @@ void findings_add(struct result *result, const struct recording *recording, cons
             g_hash_table_add(shown, (void *)suspect->leak);
     }
     causes_finish(&causes);
+    clues_add_finding(result, recording, stacks);
     remainder_add_notices(result, leaks, shown);
 }

@@ -31,7 +31,7 @@ void garbage_add_notice(struct result *result)
     FOR_EACH (struct metric_result, metric, result->metrics) {
         bool is_part_of_total = metric->info->source == SOURCE_GPU &&
                                 metric_is_bytes(metric->name) &&
-                                !(metric->info->flags & METRIC_HEADLINE);
+                                metric_id(metric->name) != METRIC_GPU_BYTES;
         int64_t pile =
             metric_is_judged(metric) && metric->info->source != SOURCE_RESIDENT && !is_part_of_total
                 ? highest_pile(result, metric)

@@ -1,6 +1,7 @@
 /* hints.c: see hints.h. */
 #include "explain/hints.h"
 
+#include "explain/clues.h"
 #include "model/each.h"
 #include "naming/objects.h"
 
@@ -90,6 +91,11 @@ static char *still_attached(const struct evidence *evidence)
         noun, holder);
 }
 
+static char *from_clues(const struct evidence *evidence)
+{
+    return clues_hint(evidence->cause, evidence->recording, evidence->stacks, evidence->blamed);
+}
+
 static char *from_the_leak_alone(const struct evidence *evidence)
 {
     const struct leak *leak = evidence->cause->main->leak;
@@ -108,8 +114,11 @@ static char *from_the_leak_alone(const struct evidence *evidence)
     if (leak->kind == KIND_SHARED)
         return g_strdup(
             "nothing maps it, but it lasts until shm_unlink or IPC_RMID, even after the program");
-    if (leak->kind == KIND_CONTEXT && evidence->cause->suspects->len > 1)
-        return g_strdup("the context is never destroyed, and keeps all that was made in it");
+    bool is_owner = leak->kind == KIND_CONTEXT || leak->kind == KIND_DESCRIPTOR_POOL ||
+                    leak->kind == KIND_COMMAND_POOL;
+    if (is_owner && evidence->cause->suspects->len > 1)
+        return g_strdup_printf("the %s is never destroyed, and keeps all that was made in it",
+                               evidence->group->name ? evidence->group->name : "context");
     return NULL;
 }
 
@@ -118,7 +127,7 @@ char *hint_for(const struct cause *cause, const struct recording *recording, str
 {
     /* The most telling first. */
     static char *(*const rules[])(const struct evidence *) = {
-        dropped_container, missed_delete, retained, still_attached, from_the_leak_alone,
+        dropped_container, missed_delete, retained, still_attached, from_clues, from_the_leak_alone,
     };
     guint links = cause->chain->len;
     const struct evidence evidence = {

@@ -1,5 +1,6 @@
 explain_lib = static_library('explain',
   'causes.c',
+  'clues.c',
   'explain.c',
   'findings.c',
   'garbage.c',

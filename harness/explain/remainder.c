@@ -37,22 +37,25 @@ static void add_for_objects(struct result *result, const struct metric_result *m
 static void add_for_rss(struct result *result, const struct metric_result *rss,
                         const GPtrArray *leaks)
 {
-    double left = rss->per_cycle;
+    double left = rss->per_cycle, memory = 0, resources = 0;
     bool has_gl = false;
     FOR_EACH (struct leak, leak, leaks) {
-        left -= leak->bytes.rate;
+        *(leak->kind == KIND_DEVICE_MEMORY ? &memory : &resources) += leak->bytes.rate;
         has_gl |= kind_is_gpu(leak->kind);
     }
+    left -= MAX(memory, resources);
+    FOR_EACH (struct finding, finding, result->findings)
+        left -= g_str_equal(finding->metric, rss->name) ? finding->bytes_per_cycle : 0;
     FOR_EACH (struct metric_result, metric, result->metrics)
         left -= metric->has_garbage ? metric->per_cycle : 0;
     g_autofree char *part = units_format_bytes(left), *whole = units_format_bytes(rss->per_cycle);
     if (rss->verdict == VERDICT_LEAK && (left > rss->allowance || left == rss->per_cycle) &&
         left * 3 > rss->per_cycle)
-        result_add_notice(result, "The findings leave out %s of the %s per cycle in rss_bytes. %s",
-                          part, whole,
-                          has_gl ? "That is likely what the driver keeps for those objects."
-                                 : "No GL object, heap block or mapping accounts for it. Look at a "
-                                   "script engine's or allocator's own pools, and at the driver.");
+        result_add_notice(
+            result, "The findings leave out %s of the %s per cycle in rss_bytes. %s", part, whole,
+            has_gl ? "That is likely what the driver keeps for those objects."
+                   : "No GPU object, heap block or mapping accounts for it. Look at a "
+                     "script engine's or allocator's own pools, and at the driver.");
 }
 
 void remainder_add_notices(struct result *result, const GPtrArray *leaks, GHashTable *shown)

@@ -89,13 +89,6 @@ static const struct field baseline_fields[] = {
     {0},
 };
 
-/* In format 1, these names were free for a program's gauges. */
-static char *migrate_name(const struct json *json, const char *name)
-{
-    bool was_gauge = json->format == 1 && metric_info(name)->flags & METRIC_SINCE_2;
-    return was_gauge ? metric_name_gauge(name) : g_strdup(name);
-}
-
 static bool read_metrics(const struct json *json, const cJSON *object, bool of_environment,
                          GTree *metrics, GError **error)
 {
@@ -105,8 +98,8 @@ static bool read_metrics(const struct json *json, const cJSON *object, bool of_e
         return json_fail(json, object, error, "\"%s\" must be an object of metrics",
                          object->string);
     for (const cJSON *item = object->child; item; item = item->next) {
-        g_autofree char *name =
-            of_environment ? g_strdup(item->string) : migrate_name(json, item->string);
+        g_autofree char *name = of_environment ? g_strdup(item->string)
+                                               : metric_migrate_name(item->string, json->format);
         if (metric_depends_on_environment(name) != of_environment)
             return json_fail(json, item, error, "\"%s\" belongs under \"%s\"", item->string,
                              of_environment ? "metrics" : "environments");

@@ -6,6 +6,9 @@
 #include "files/settings.h"
 #include "model/each.h"
 
+/* The first went with baselines of format 2. */
+enum { RECORDING_FORMAT = 2, BASELINE_FORMAT_OF_1 = 2 };
+
 static const struct field recording_fields[] = {
     {FIELD(recording, usable_cycles, FIELD_INT), .flags = FIELD_REQUIRED},
     {FIELD(recording, has_idled, FIELD_BOOL), .flags = FIELD_SPARSE},
@@ -53,7 +56,7 @@ char *recording_format(const struct recording *recording, const GPtrArray *symbo
     struct recording saved = *recording;
     saved.symbols = (GPtrArray *)symbols;
     g_autoptr(cJSON) root = cJSON_CreateObject();
-    cJSON_AddNumberToObject(root, "format", JSON_FORMAT);
+    cJSON_AddNumberToObject(root, "format", RECORDING_FORMAT);
     fields_append(root, name_fields, workload);
     cJSON_AddItemToObject(root, "terms", write_terms(workload));
     cJSON_AddItemToObject(root, "measured", result_write(recording->measured));
@@ -85,6 +88,29 @@ static bool is_whole(const struct recording *recording)
     return whole;
 }
 
+static void rename_limit(GHashTable *limits, const char *from, const char *to)
+{
+    void *key, *limit;
+    if (g_hash_table_steal_extended(limits, from, &key, &limit)) {
+        g_hash_table_insert(limits, g_strdup(to), limit);
+        g_free(key);
+    }
+}
+
+static void migrate_gauges(struct result *measured, struct workload *workload)
+{
+    FOR_EACH (struct metric_result, metric, measured->metrics) {
+        g_autofree char *old = metric->name;
+        metric->name = metric_migrate_name(old, BASELINE_FORMAT_OF_1);
+        if (g_str_equal(old, metric->name))
+            continue;
+        metric->info = metric_info(metric->name);
+        rename_limit(workload->allow, old, metric->name);
+        rename_limit(workload->budget, old, metric->name);
+        rename_limit(workload->tolerance, old, metric->name);
+    }
+}
+
 static bool read_recording(const struct json *json, struct recording *recording,
                            struct settings *settings, GError **error)
 {
@@ -95,10 +121,13 @@ static bool read_recording(const struct json *json, struct recording *recording,
                          "not a recording; `plateau run --recording` writes one");
     const cJSON *terms = fields_require(json, root, "terms", cJSON_Object, error);
     g_ptr_array_set_size(recording->measured->metrics, 0);
-    return terms && settings_apply(settings, terms, json, error) &&
-           fields_read(json, root, name_fields, settings->workload, error) &&
-           result_read(json, measured, recording->measured, error) &&
-           fields_read(json, root, recording_fields, recording, error) &&
+    if (!terms || !settings_apply(settings, terms, json, error) ||
+        !fields_read(json, root, name_fields, settings->workload, error) ||
+        !result_read(json, measured, recording->measured, error))
+        return false;
+    if (json->format == 1)
+        migrate_gauges(recording->measured, settings->workload);
+    return fields_read(json, root, recording_fields, recording, error) &&
            (is_whole(recording) ||
             json_fail(json, measured, error, "the samples do not fit the number of cycles")) &&
            recorded_groups_read(json, recording, error);
@@ -111,7 +140,7 @@ struct recording *recording_parse(const char *path, const GString *text, const c
     g_auto(settings_scope) settings = {0};
     settings_init(&settings);
     struct recording *recording = recording_create("");
-    if (json_parse(&json, path, text, error) &&
+    if (json_parse_up_to(&json, RECORDING_FORMAT, path, text, error) &&
         read_recording(&json, recording, &settings, error) &&
         settings_apply(&settings, options, NULL, error))
         *workload = g_steal_pointer(&settings.workload);

@@ -39,7 +39,11 @@ static void check_named_metrics(struct result *result, GHashTable *limits, const
                 g_ptr_array_add(known, other->name);
             g_ptr_array_add(known, takes_retained ? METRIC_RETAINED : NULL);
             g_ptr_array_add(known, NULL);
-            g_autofree char *suggestion = nearest_suggestion(name, (const char **)known->pdata);
+            g_autofree char *gauge = metric_name_gauge(name);
+            g_autofree char *suggestion =
+                result_find_metric(result, gauge)
+                    ? g_strdup_printf("; did you mean \"%s\"?", gauge)
+                    : nearest_suggestion(name, (const char **)known->pdata);
             result_fail(result,
                         "\"%s\" has %s, but is neither a metric nor a gauge that the program "
                         "reported%s",
@@ -89,7 +93,7 @@ static void check_stored_metrics(struct result *result, const struct baseline *b
 const char *coverage_lost_screen(const struct result *result, const struct baseline *baseline)
 {
     return baseline->cycles_create_objects && result->objects_created == 0
-               ? "the cycles created no GL object, though the baseline's did: check that they "
+               ? "the cycles created no GPU object, though the baseline's did: check that they "
                  "still reach the screen under test, or delete the baseline and record a new one"
                : NULL;
 }

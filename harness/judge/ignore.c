@@ -111,7 +111,7 @@ void ignore_apply(struct judgement *judgement, GArray *allocated_rss,
                 group_accumulate(group, result->cycles, counts, bytes);
         subtract(result, kind_infos[kind].count_metric, counts);
         subtract(result, kind_infos[kind].bytes_metric, bytes);
-        subtract(result, kind_is_gpu(kind) ? METRIC_GPU_BYTES : METRIC_NONE, bytes);
+        subtract(result, kind_is_in_gpu_bytes(kind) ? METRIC_GPU_BYTES : METRIC_NONE, bytes);
         for (int i = 0; i < result->cycles; i++)
             all_bytes[i] += bytes[i];
         g_free(counts);

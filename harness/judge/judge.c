@@ -46,13 +46,15 @@ static struct growth capped(struct growth growth, struct growth cap)
     return growth;
 }
 
-/* RSS without the objects that come and go, whose lifetimes have already cleared them. */
+/* RSS without the objects that come and go, whose lifetimes have already cleared them. Device
+ * memory is resident only where its resources lie. */
 static struct growth growth_beside_objects(const struct trial *trial, const int64_t *rss)
 {
     int cycles = trial->recording->usable_cycles;
     int64_t *counts = g_new0(int64_t, cycles), *rest = g_new0(int64_t, cycles);
     FOR_EACH (struct group, group, trial->recording->groups)
-        if (!g_hash_table_contains(trial->judgement->ignored, group) &&
+        if (group->kind != KIND_DEVICE_MEMORY &&
+            !g_hash_table_contains(trial->judgement->ignored, group) &&
             !g_hash_table_contains(trial->judgement->leaks.by_group, group))
             group_accumulate(group, cycles, counts, rest);
     for (int i = 0; i < cycles; i++)
@@ -172,7 +174,8 @@ static void weigh_leaks(const struct trial *trial)
         if (!leak_fails(leak, judgement->result))
             continue;
         const struct group *group = leak->groups->pdata[0];
-        judgement->proven |= leak->missed_delete || group->dropped_by;
+        judgement->proven |=
+            leak->missed_delete || group->dropped_by || group->flags & GROUP_ORPHANED;
         has_objects = true;
         FOR_EACH (struct group, part, leak->groups) {
             struct screen *screen =

@@ -111,10 +111,10 @@ static void add_retained(struct judgement *judgement, const struct evidence *evi
                                  .seen_in = last,
                              });
     g_ptr_array_add(leak->groups, group);
-    if (kind_is_gpu(group->kind)) {
+    if (kind_is_gpu(group->kind))
         screen->retained_objects = recording_clamp(screen->retained_objects + old.count);
+    if (kind_is_in_gpu_bytes(group->kind))
         screen->retained_bytes = recording_clamp(screen->retained_bytes + old.bytes);
-    }
 }
 
 void retention_find(struct judgement *judgement, const struct recording *recording)

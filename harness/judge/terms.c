@@ -100,14 +100,14 @@ static struct baseline_entry find_entry(const struct review *review,
                                        baseline_find_metric(baseline, metric->name, environment)};
     /* Tracked objects are new when a program starts to use plateau.h, not when it grows. */
     static const struct baseline_metric none = {0};
-    bool was_known = baseline->format > 1 || !(metric->info->flags & METRIC_SINCE_2);
+    bool here = baseline_metrics_for(baseline, metric->name, environment);
+    bool was_known = baseline->format >= metric->info->since && here;
     if (!entry.figures && was_known && metric->info->flags & METRIC_OCCASIONAL &&
         metric->info->source == SOURCE_GPU)
         entry.figures = &none;
     if (entry.figures)
         return entry;
 
-    bool here = baseline_metrics_for(baseline, metric->name, environment);
     if (!here && environment && metric->info->terms->foreign.share > 0)
         entry = baseline_find_nearest(baseline, metric->name, environment);
     list_name(here            ? review->unrecorded

@@ -223,7 +223,7 @@ GPtrArray *update_apply(struct baseline *baseline, const struct result *result)
     /* A few stragglers, such as a cache that fills, say nothing about what a cycle does. */
     bool creates = result->objects_created > (result->cycles - 1) / 4;
     if (creates && !baseline->cycles_create_objects && changes->len == 0)
-        g_ptr_array_add(changes, g_strdup("cycles create GL objects: no -> yes"));
+        g_ptr_array_add(changes, g_strdup("cycles create GPU objects: no -> yes"));
     baseline->cycles_create_objects |= creates;
 
     update_groups(baseline, result, renewal, changes);

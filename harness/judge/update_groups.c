@@ -54,7 +54,7 @@ void update_groups(struct baseline *baseline, const struct result *result, struc
         g_ptr_array_add(lines, g_strdup("groups: what --drive makes"));
         renewal.gpu = true;
     }
-    if (baseline->format < BASELINE_FORMAT && lines->len > 0)
+    if (baseline->format == 1 && lines->len > 0)
         renewal = (struct renewal){true, true};
 
     g_autoptr(GPtrArray) before = g_steal_pointer(&baseline->groups);

@@ -27,9 +27,9 @@ static struct ledger_group *obtain_group(struct ledger *ledger, const struct gro
     const struct allocator *allocator = &ledger->params.allocator;
     struct book *book = ledger->book;
     /* The last few are saved for one catch-all of each kind, so that totals stay exact. */
-    struct group_key catch_all = {.kind = key->kind, .flags = GROUP_VARIOUS};
+    struct group_key catch_all = {.kind = key->kind, .rules = key->rules, .flags = GROUP_VARIOUS};
     struct ledger_group *group = find_group(ledger, key);
-    if (!group && book->group_count >= BOOK_GROUPS - KIND_COUNT) {
+    if (!group && book->group_count >= BOOK_GROUPS - RULE_SETS * KIND_COUNT) {
         book->overflowed = true;
         key = &catch_all;
         group = find_group(ledger, key);
@@ -42,9 +42,10 @@ static struct ledger_group *obtain_group(struct ledger *ledger, const struct gro
     group->id = HASH_COUNT(ledger->groups) + 1;
     HASH_ADD(hh, ledger->groups, key, sizeof(*key), group);
     book->groups[group->id].key = *key;
-    if (ledger->rules[key->kind].format_name && key->shape.format)
+    const struct kind_rules *rules = &ledger->rules[key->rules][key->kind];
+    if (rules->format_name && key->shape.format)
         book->groups[group->id].format_name =
-            ledger_text(ledger, ledger->rules[key->kind].format_name(key->shape.format), -1);
+            ledger_text(ledger, rules->format_name(key->shape.format), -1);
     book->group_count = group->id + 1;
     return group;
 }
@@ -89,17 +90,17 @@ static void add_to_totals(struct book *book, enum kind kind, int64_t count, int6
 {
     if (count)
         book_level_set(&book->counts[kind], book->counts[kind].value + count);
-    if (bytes) {
+    if (bytes)
         book_level_set(&book->bytes[kind], book->bytes[kind].value + bytes);
+    if (bytes && kind_is_in_gpu_bytes(kind))
         book_level_set(&book->gpu_bytes, book->gpu_bytes.value + bytes);
-    }
 }
 
 /* Call it after the totals have changed, and before the object has. */
 static void add_to_visit(struct ledger *ledger, struct object *object, int64_t bytes, bool is_new)
 {
     struct book_visit *visit = ledger->visit;
-    if (!visit)
+    if (!visit || object->kind == KIND_DEVICE_MEMORY)
         return;
     if (object->visit == visit->number)
         visit->own_bytes -= object->bytes;
@@ -119,7 +120,7 @@ void hold_regroup(struct ledger *ledger, struct hold *hold)
     if (hold->group)
         group_add(ledger, hold->group, -1, 0);
     hold->group = NULL;
-    if (!hold->held || (ledger->rules[holder->kind].binds && !hold->held->deleted))
+    if (!hold->held || (rules_of(ledger, holder)->binds && !hold->held->deleted))
         return;
 
     struct group_key key = {

@@ -7,6 +7,8 @@ struct ledger *ledger_create(const struct ledger_params *params)
     ledger->params = *params;
     ledger->book = params->book;
     ledger->by_hand.kind = KIND_TRACKED;
+    /* What plateau.h reports only explains why an object lives; it does not decide it. */
+    ledger->rules[0][KIND_TRACKED].holds_loosely = ledger->by_hand.holds_loosely = true;
     return ledger;
 }
 

@@ -10,6 +10,7 @@ ledger_sources = files(
   'tracked.c',
 )
 subdir('gl')
+subdir('vulkan')
 
 # Handlers and wrappers have signatures that are not theirs to choose.
 ledger_dep = declare_dependency(sources: ledger_sources, include_directories: harness_inc,

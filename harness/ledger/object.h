@@ -25,8 +25,8 @@ struct object {
     uint32_t pins;  /* The references that keep it alive once deleted. */
     uint32_t born;  /* The cycle in which it came to its group and size. */
     uint32_t visit; /* The one in which it was made, or last grew. */
-    uint8_t kind;
-    bool deleted;
+    uint8_t kind, rules;
+    bool deleted, holds_loosely;
     _Alignas(void *) char own[]; /* The API's part. */
 };
 
@@ -50,10 +50,15 @@ struct kind_rules {
     bool keeps_name;  /* Even once it is deleted. */
     /* Its slots are bindings: they are soon filled again, and explain only a deleted object. */
     bool binds;
+    /* It keeps nothing alive. Each of its slots is the address of the object in it. */
+    bool holds_loosely;
     void (*finish)(struct ledger *ledger, struct object *object);
     const char *(*format_name)(uint32_t format);
     void *state; /* The API's own. */
 };
+
+/* Two APIs may share a kind. Those of plateau.h go with the first. */
+enum rule_set { RULES_GL, RULES_VULKAN, RULE_SETS };
 
 struct ledger {
     struct ledger_params params;
@@ -65,8 +70,14 @@ struct ledger {
     struct hold *holds;
     struct object *handles[KIND_COUNT]; /* Those named for the whole process. */
     struct object by_hand;              /* The holder of retains that have none. */
-    struct kind_rules rules[KIND_COUNT];
+    struct kind_rules rules[RULE_SETS][KIND_COUNT];
 };
+
+static inline const struct kind_rules *rules_of(const struct ledger *ledger,
+                                                const struct object *object)
+{
+    return &ledger->rules[object->rules][object->kind];
+}
 
 /* groups.c */
 
@@ -98,11 +109,18 @@ static inline struct object *object_find(struct object *table, uint64_t name)
     return object;
 }
 
-/* Fills in the key's site. An object that had the name is deleted. */
+/* Fills in the key's site. It hides any other object of that name until it ends. */
+struct object *object_add(struct ledger *ledger, struct object **table, uint64_t name,
+                          struct group_key *key, int64_t bytes);
+/* Likewise, but an object that had the name is deleted. */
 struct object *object_create(struct ledger *ledger, struct object **table, uint64_t name,
                              struct group_key *key);
 /* The object ends now or with its last pin. */
 void object_delete(struct ledger *ledger, struct object *object);
+/* Gives a name to one that has none. */
+void object_list(struct ledger *ledger, struct object *object, struct object **table,
+                 uint64_t name);
+void object_free_name(struct ledger *ledger, struct object *object);
 void object_delete_all(struct ledger *ledger, struct object **table);
 void object_pin(struct object *object);
 void object_unpin(struct ledger *ledger, struct object *object);

@@ -1,34 +1,42 @@
 /* objects.c: the lives of objects. One ends when it is deleted and nothing pins it. */
 #include "ledger/object.h"
 
-static size_t object_size(const struct ledger *ledger, enum kind kind)
-{
-    return sizeof(struct object) + ledger->rules[kind].own_bytes;
-}
-
-struct object *object_create(struct ledger *ledger, struct object **table, uint64_t name,
-                             struct group_key *key)
+void object_list(struct ledger *ledger, struct object *object, struct object **table, uint64_t name)
 {
     const struct allocator *allocator = &ledger->params.allocator;
-    struct object *stale = object_find(*table, name);
-    if (stale)
-        object_delete(ledger, stale);
-
-    struct object *object = allocator->take(object_size(ledger, key->kind));
     object->name = name;
-    object->kind = key->kind;
     object->table = table;
     HASH_ADD_BYHASHVALUE(hh, *table, name, sizeof(name), name_hash(name), object);
+}
+
+struct object *object_add(struct ledger *ledger, struct object **table, uint64_t name,
+                          struct group_key *key, int64_t bytes)
+{
+    const struct kind_rules *rules = &ledger->rules[key->rules][key->kind];
+    struct object *object = ledger->params.allocator.take(sizeof(*object) + rules->own_bytes);
+    object->kind = key->kind;
+    object->rules = key->rules;
+    object->holds_loosely = rules->holds_loosely;
+    object_list(ledger, object, table, name);
 
     /* Where a script makes an object of the engine's, the native frames are only bookkeeping. */
     key->site = key->kind == KIND_TRACKED && key->script ? 0 : ledger->params.site();
-    object_regroup(ledger, object, key, 0);
+    object_regroup(ledger, object, key, bytes);
     if (kind_is_gpu(key->kind))
         ledger->book->objects_created++;
     return object;
 }
 
-static void free_name(struct ledger *ledger, struct object *object)
+struct object *object_create(struct ledger *ledger, struct object **table, uint64_t name,
+                             struct group_key *key)
+{
+    struct object *stale = object_find(*table, name);
+    if (stale)
+        object_delete(ledger, stale);
+    return object_add(ledger, table, name, key, 0);
+}
+
+void object_free_name(struct ledger *ledger, struct object *object)
 {
     const struct allocator *allocator = &ledger->params.allocator;
     if (object->table)
@@ -38,16 +46,17 @@ static void free_name(struct ledger *ledger, struct object *object)
 
 static void destroy(struct ledger *ledger, struct object *object)
 {
-    free_name(ledger, object);
-    /* Only plateau.h's references can be left. */
+    object_free_name(ledger, object);
+    /* Only loose holds can be left. */
     while (object->held_by)
         hold_clear(ledger, object->held_by);
     object_release_all(ledger, object);
 
-    if (ledger->rules[object->kind].finish)
-        ledger->rules[object->kind].finish(ledger, object);
+    const struct kind_rules *rules = rules_of(ledger, object);
+    if (rules->finish)
+        rules->finish(ledger, object);
     object_leave_group(ledger, object);
-    ledger->params.allocator.give_back(object, object_size(ledger, object->kind));
+    ledger->params.allocator.give_back(object, sizeof(*object) + rules->own_bytes);
 }
 
 void object_delete(struct ledger *ledger, struct object *object)
@@ -57,8 +66,8 @@ void object_delete(struct ledger *ledger, struct object *object)
         destroy(ledger, object);
         return;
     }
-    if (!ledger->rules[object->kind].keeps_name)
-        free_name(ledger, object);
+    if (!rules_of(ledger, object)->keeps_name)
+        object_free_name(ledger, object);
     struct group_key key = object->group->key;
     key.flags |= GROUP_DELETED;
     object_regroup(ledger, object, &key, object->bytes);
@@ -68,7 +77,7 @@ void object_delete_all(struct ledger *ledger, struct object **table)
 {
     while (*table) {
         struct object *object = *table;
-        free_name(ledger, object);
+        object_free_name(ledger, object);
         object_delete(ledger, object);
     }
 }
@@ -84,15 +93,14 @@ void object_unpin(struct ledger *ledger, struct object *object)
         destroy(ledger, object);
 }
 
-/* What plateau.h reports only explains why an object lives; it does not decide it. */
 static bool pins(const struct hold *hold)
 {
-    return hold->key.holder->kind != KIND_TRACKED;
+    return !hold->key.holder->holds_loosely;
 }
 
-/* A reported hold's slot is the held object. One of the two has few holds, as a sprite does beside
- * its scene or its texture, so walking both lists in step beats a large table. */
-static struct hold *find_reported(const struct object *holder, const struct object *held)
+/* One of the two has few holds, as a sprite does beside its scene or its texture, so walking both
+ * lists in step beats a large table. */
+static struct hold *find_loose(const struct object *holder, const struct object *held)
 {
     struct hold *out = holder->holds, *in = held ? held->held_by : NULL;
     for (; out && in; out = out->next, in = in->after) {
@@ -106,8 +114,8 @@ static struct hold *find_reported(const struct object *holder, const struct obje
 
 struct hold *hold_find(struct ledger *ledger, struct object *holder, uint64_t slot)
 {
-    if (holder && holder->kind == KIND_TRACKED)
-        return find_reported(holder, (const struct object *)slot);
+    if (holder && holder->holds_loosely)
+        return find_loose(holder, (const struct object *)slot);
     struct hold_key key = {holder, slot};
     struct hold *hold;
     HASH_FIND(hh, ledger->holds, &key, sizeof(key), hold);
@@ -151,7 +159,7 @@ static void empty_slot(struct ledger *ledger, struct hold *hold, bool keep_slot)
 
 void hold_clear(struct ledger *ledger, struct hold *hold)
 {
-    empty_slot(ledger, hold, ledger->rules[hold->key.holder->kind].binds);
+    empty_slot(ledger, hold, rules_of(ledger, hold->key.holder)->binds);
 }
 
 void object_release_all(struct ledger *ledger, struct object *holder)

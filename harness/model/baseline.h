@@ -50,7 +50,7 @@ struct baseline {
 };
 
 /* Format 2 has the causes of accepted leaks, the cycles, screens and mapped_bytes. */
-enum { BASELINE_FORMAT = 2 };
+enum { BASELINE_FORMAT = 3 };
 
 struct baseline *baseline_create(void);
 void baseline_destroy(struct baseline *baseline);

@@ -17,15 +17,35 @@ enum kind {
     KIND_CONTEXT,
     KIND_SURFACE,
     KIND_IMAGE,
-    KIND_PIPELINE,
+    KIND_PROGRAM_PIPELINE,
     KIND_FEEDBACK,
     KIND_LIST,
     KIND_MEMORY,
+    KIND_DEVICE_MEMORY,
+    KIND_VIEW,
+    KIND_PIPELINE,
+    KIND_DESCRIPTOR_SET,
+    KIND_COMMAND_BUFFER,
+    KIND_INSTANCE,
+    KIND_RENDER_PASS,
+    KIND_SET_LAYOUT,
+    KIND_PIPELINE_LAYOUT,
+    KIND_DESCRIPTOR_POOL,
+    KIND_COMMAND_POOL,
+    KIND_PIPELINE_CACHE,
+    KIND_UPDATE_TEMPLATE,
+    KIND_YCBCR_CONVERSION,
+    KIND_PRIVATE_DATA_SLOT,
+    KIND_ACCELERATION_STRUCTURE,
+    KIND_DEFERRED_OPERATION,
+    KIND_VIDEO_SESSION,
+    KIND_DEBUG_MESSENGER,
     KIND_EXTENSION, /* Any other that only an extension has, such as a path. */
 
     KIND_TRACKED,
     KIND_HOLD,    /* References from the objects of one group to those of another. */
     KIND_MISTAKE, /* Delete calls that missed the objects of a group. */
+    KIND_CLUE,    /* Calls that a program may have taken for the end of something. */
     KIND_HEAP,
     KIND_MAPPING,
     KIND_STACK,  /* Of a thread that has ended, until it is joined. */
@@ -37,7 +57,7 @@ enum kind {
 };
 
 enum kind_family {
-    FAMILY_GPU,      /* It has a shape, and its bytes are part of gpu_bytes. */
+    FAMILY_GPU,      /* A graphics API's. It may have a shape. */
     FAMILY_TRACKED,  /* Reported through plateau.h. */
     FAMILY_EVIDENCE, /* No object, but a link that explains why others live. */
     FAMILY_PROCESS,  /* What the C library and the kernel hand out. */
@@ -53,6 +73,12 @@ extern const struct kind_info kind_infos[KIND_COUNT];
 static inline bool kind_is_gpu(enum kind kind)
 {
     return kind_infos[kind].family == FAMILY_GPU;
+}
+
+/* Device memory is where the others lie, so their bytes are not added to its. */
+static inline bool kind_is_in_gpu_bytes(enum kind kind)
+{
+    return kind_is_gpu(kind) && kind != KIND_DEVICE_MEMORY;
 }
 
 enum measure { MEASURE_NONE, MEASURE_COUNT, MEASURE_BYTES };
@@ -81,4 +107,14 @@ enum group_flag {
     GROUP_NO_CONTEXT = 1 << 4,
     GROUP_WRONG_CONTEXT = 1 << 5,
     GROUP_WRONG_KIND = 1 << 6,
+
+    GROUP_DROPPED = 1 << 7,     /* A script has let go of it without deleting it. */
+    GROUP_ORPHANED = 1 << 8,    /* Its device or instance has been destroyed. */
+    GROUP_RETIRED = 1 << 9,     /* A swapchain that another has replaced. */
+    GROUP_RESET_ONLY = 1 << 10, /* A descriptor pool whose sets cannot be freed one by one. */
+
+    /* What a clue is about. */
+    GROUP_VACATED =
+        1 << 11, /* A destroyed resource's place in memory, where nothing has been since. */
+    GROUP_POOL_RESET = 1 << 12,
 };

@@ -33,6 +33,26 @@ enum metric_id {
     METRIC_TRANSFORM_FEEDBACKS,
     METRIC_DISPLAY_LISTS,
     METRIC_MEMORY_OBJECTS,
+    METRIC_DEVICE_MEMORY_BYTES,
+    METRIC_MEMORY_ALLOCATIONS,
+    METRIC_VIEWS,
+    METRIC_PIPELINES,
+    METRIC_DESCRIPTOR_SETS,
+    METRIC_COMMAND_BUFFERS,
+    METRIC_VULKAN_INSTANCES,
+    METRIC_RENDER_PASSES,
+    METRIC_DESCRIPTOR_SET_LAYOUTS,
+    METRIC_PIPELINE_LAYOUTS,
+    METRIC_DESCRIPTOR_POOLS,
+    METRIC_COMMAND_POOLS,
+    METRIC_PIPELINE_CACHES,
+    METRIC_UPDATE_TEMPLATES,
+    METRIC_YCBCR_CONVERSIONS,
+    METRIC_PRIVATE_DATA_SLOTS,
+    METRIC_ACCELERATION_STRUCTURES,
+    METRIC_DEFERRED_OPERATIONS,
+    METRIC_VIDEO_SESSIONS,
+    METRIC_DEBUG_MESSENGERS,
     METRIC_EXTENSION_OBJECTS,
     METRIC_TRACKED_OBJECTS,
     METRIC_ZOMBIE_PROCESSES,
@@ -53,7 +73,7 @@ enum metric_flag {
     METRIC_HEADLINE = 1 << 2,      /* Shown after a pass too. */
     METRIC_NO_PEAK = 1 << 3,       /* What is there at a mark is a matter of timing. */
     METRIC_BY_PROCESSORS = 1 << 4, /* Programs size their pools by the machine. */
-    METRIC_SINCE_2 = 1 << 5,       /* A baseline of format 1 knows nothing of it. */
+    METRIC_BY_DRIVER = 1 << 5,     /* Each driver asks for other sizes, and so for other blocks. */
 };
 
 /* The default terms. */
@@ -80,6 +100,7 @@ struct metric_info {
     const struct metric_terms *terms;
     enum metric_source source;
     unsigned flags;
+    int since; /* The first format of baselines that knows it. */
 };
 extern const struct metric_info metric_infos[METRIC_COUNT];
 
@@ -99,5 +120,7 @@ int metric_compare_names(const char *a, const char *b);
 /* A program's word must not be mixed into what was measured, so a built-in name gets a prefix. The
  * caller frees it. */
 char *metric_name_gauge(const char *name);
+/* Today's name for what was called so when baselines had that format. The caller frees it. */
+char *metric_migrate_name(const char *name, int baseline_format);
 /* `; did you mean "NAME"?` for a misspelt built-in metric, or "". The caller frees it. */
 char *metric_suggestion(const char *name);

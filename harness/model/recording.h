@@ -37,7 +37,7 @@ struct group {
     const struct site *caller; /* Of a heap group: the site up to the direct caller. */
     const char *label;
     const char *screen; /* The one that made them. */
-    const char *name;   /* A tracked object's kind, or a mistaken call. */
+    const char *name;   /* A tracked or Vulkan object's type, or a mistaken call. */
 
     unsigned target;
     uint64_t width;
@@ -47,7 +47,7 @@ struct group {
 
     const char *state, *skipped_call;
     struct group *dropped_by;
-    struct group *owner;         /* The context that began its share group. */
+    struct group *owner; /* The context that began its share group, or its device or pool. */
     struct group *holder, *held; /* Of a hold; no holder means by hand. */
 
     GArray *changes; /* Of struct group_change, for each cycle that differs from the one before. */

@@ -10,7 +10,7 @@
 
 static const char *noun(const struct group *group)
 {
-    if (group->kind == KIND_TRACKED && group->name)
+    if (group->name)
         return group->name;
     if (group->kind != KIND_TEXTURE)
         return kind_infos[group->kind].noun;
@@ -32,7 +32,7 @@ static const char *noun(const struct group *group)
 char *naming_group(const struct group *group)
 {
     GString *text = g_string_new("");
-    if (group->kind == KIND_BUFFER && group->width) {
+    if ((group->kind == KIND_BUFFER || group->kind == KIND_DEVICE_MEMORY) && group->width) {
         g_autofree char *size = units_format_bytes((double)group->width);
         g_string_append_printf(text, "%s ", size);
     } else if (group->width) {

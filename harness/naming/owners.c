@@ -19,7 +19,7 @@ static bool starts_with_any(const char *path, const char *const *prefixes)
 bool owner_is_runtime(const struct site_frame *frame)
 {
     return is_in(frame->file, "/libc.so") || is_in(frame->file, "/libstdc++.so") ||
-           is_in(frame->file, "/libplateau-probe.so");
+           is_in(frame->file, "/libplateau-probe.so") || is_in(frame->file, "/libvulkan.so");
 }
 
 bool owner_is_library(const char *path)

@@ -1,4 +1,5 @@
 /* attach.c: takes a seat in the run's channel when a process starts or forks. */
+#include "ledger/vulkan/vulkan.h"
 #include "probe/arena.h"
 #include "probe/gate.h"
 #include "probe/next.h"
@@ -36,6 +37,14 @@ static _Thread_local struct {
 void probe_report(enum trouble trouble)
 {
     probe.control->trouble = trouble;
+}
+
+void probe_name_driver(const char *renderer, const char *version)
+{
+    if (probe.renderer)
+        return;
+    probe.book->version = probe.version = string_intern(version);
+    probe.book->renderer = probe.renderer = string_intern(renderer);
 }
 
 static bool is_channel(int fd)
@@ -232,8 +241,7 @@ static void attach_once(void)
     ends_init();
 }
 
-/* Another library's constructor may use GL before this one has run. */
-__attribute__((constructor)) static void attach(void)
+__attribute__((constructor)) void probe_attach(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     int saved_errno = errno;
@@ -243,7 +251,7 @@ __attribute__((constructor)) static void attach(void)
 
 bool probe_activate(void)
 {
-    attach();
+    probe_attach();
     if (!probe.book)
         return false;
     int saved_errno = errno;
@@ -255,10 +263,11 @@ bool probe_activate(void)
             probe.ledger = ledger_create(&(struct ledger_params){
                 .book = probe.book,
                 .allocator = ledger_allocator,
-                .site = site_of_gl_call,
+                .site = site_of_call,
                 .text = text_intern,
             });
             ledger_init_gl(probe.ledger);
+            ledger_init_vulkan(probe.ledger);
         }
         probe.book->version = probe.version;
         probe.book->renderer = probe.renderer;

@@ -6,6 +6,7 @@
 #include "probe/rebind.h"
 #include "probe/runtimes/scripts.h"
 #include "probe/stack.h"
+#include "probe/vulkan/drivers.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -125,6 +126,8 @@ EXPORT void *dlsym(void *handle, const char *name)
 {
     if (handle != RTLD_NEXT && handle != RTLD_DEFAULT)
         rebind_if_expected(handle);
+    if (handle != RTLD_NEXT && handle != RTLD_DEFAULT && drivers_watch_name(name))
+        return drivers_watch(real_dlsym(handle, name));
     const struct hook *hook = hook_find(name);
     if (hook && handle != RTLD_NEXT)
         return look_up(handle, hook, __builtin_return_address(0));

@@ -2,10 +2,12 @@ probe_sources = files(
   'api.c',
   'arena.c',
   'attach.c',
+  'frames.c',
   'gate.c',
   'hooks.c',
   'modules.c',
   'next.c',
+  'pictures.c',
   'rebind.c',
   'sites.c',
   'stack.c',
@@ -14,11 +16,13 @@ subdir('gl')
 subdir('process')
 subdir('runtimes')
 subdir('unwind')
+subdir('vulkan')
 
 probe_arguments = {
   'sources': probe_sources,
-  'dependencies': [ledger_dep, plateau_h_dep,
+  'dependencies': [ledger_dep, vulkan_ledger_dep, plateau_h_dep,
                    dependency('egl').partial_dependency(compile_args: true, includes: true)],
+  'include_directories': layer_inc,
   'gnu_symbol_visibility': 'hidden',
   'c_args': ['-fno-builtin-malloc', '-fno-builtin-calloc', '-fno-plt', '-U_FORTIFY_SOURCE'],
   # A private search for unwind tables shares no lock with the program's exceptions. Binding at load

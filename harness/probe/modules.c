@@ -22,7 +22,8 @@ static const struct {
     {"libz3.", ROLE_DRIVER},         {"libdrm.", ROLE_DRIVER},
     {"libdrm_", ROLE_DRIVER},        {"libgbm.", ROLE_DRIVER},
     {"libnvidia-", ROLE_DRIVER},     {"libmali.", ROLE_DRIVER},
-    {"libvulkan_", ROLE_DRIVER},
+    {"libvulkan_", ROLE_DRIVER},     {"libvulkan.", ROLE_DRIVER},
+    {"libVkLayer_", ROLE_DRIVER},    {"libvk_swiftshader.", ROLE_DRIVER},
 
     {"libc.so", ROLE_RUNTIME},       {"libstdc++.", ROLE_RUNTIME},
     {"libc++", ROLE_RUNTIME},        {"libgcc_s.", ROLE_RUNTIME},

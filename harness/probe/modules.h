@@ -7,7 +7,7 @@
 enum module_role {
     ROLE_PROGRAM,
     ROLE_RUNTIME,    /* Works for whoever called it, like libc. */
-    ROLE_DRIVER,     /* The system's GL and what lies behind it. */
+    ROLE_DRIVER,     /* The system's GL and Vulkan, and what lies behind them. */
     ROLE_TRANSLATOR, /* A bundled GL, such as ANGLE. What it asks of the driver is what counts. */
     ROLE_LOADER,     /* ld.so and the probe. */
 };

@@ -43,7 +43,7 @@ struct probe {
     struct book *book; /* NULL: not under a supervisor, so calls are only forwarded. */
     struct ledger *ledger;
     pid_t pid;
-    bool active; /* The process has used GL or plateau.h. */
+    bool active; /* The process has used GL, Vulkan or plateau.h. */
     uint32_t renderer, version;
     atomic_bool is_sandboxed; /* So it adds no system call that it can do without. */
     struct lock ledger_lock;
@@ -87,7 +87,11 @@ static inline void probe_count_own(int64_t bytes)
         atomic_fetch_add_explicit(&probe.book->own_bytes, bytes, memory_order_relaxed);
 }
 
-/* Joins the run at the first use of GL or plateau.h. False outside one. */
+/* Runs at load, but another library's constructor may use the probe before that. */
+void probe_attach(void);
+/* Joins the run at the first use of GL, Vulkan or plateau.h. False outside one. */
 bool probe_activate(void);
+/* The first that a process meets stands for its environment. */
+void probe_name_driver(const char *renderer, const char *version);
 /* Has the supervisor end the run without a verdict. */
 void probe_report(enum trouble trouble);

@@ -132,9 +132,17 @@ struct ledger *site_lock_ledger(void)
     return probe.ledger;
 }
 
+void site_unlock_ledger(void)
+{
+    probe_unlock();
+    /* So that it is known the next time. */
+    if (self.site_state == SITE_MISSED)
+        stack_walk(WALK_SITE, self.caller);
+}
+
 /* A bind that makes an object, or a delete that misses, shows only in the middle of an edit. Where
  * other threads would wait, the first such call from each stack makes do with one frame. */
-uint32_t site_of_gl_call(void)
+uint32_t site_of_call(void)
 {
     if (self.site_state == SITE_UNKNOWN && !stack_recognise(self.caller, &self.site)) {
         bool has_threads = probe.book->has_threads;

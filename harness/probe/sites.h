@@ -18,8 +18,10 @@ void sites_prepare_for_sandbox(void);
 
 /* As probe_lock, for a call that makes something: any unwinding is done outside the lock. */
 struct ledger *site_lock_ledger(void);
+/* As probe_unlock, for a call that may have needed its site unexpectedly. */
+void site_unlock_ledger(void);
 /* Of the call that this thread is recording, for the locked ledger. */
-uint32_t site_of_gl_call(void);
+uint32_t site_of_call(void);
 /* That of its first frame in the module, or 0 if it has none. */
 uint64_t site_position_in(uint32_t site, const struct link_map *module);
 

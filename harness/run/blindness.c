@@ -60,9 +60,6 @@ static char *examine_process(const struct process *process, bool at_mark)
         return at_mark ? g_strdup_printf("process %d may not be looked into; it may be setuid",
                                          process->pid)
                        : NULL;
-    if (strstr(maps, "/libvulkan."))
-        return g_strdup_printf("%s uses Vulkan, and plateau measures only OpenGL and OpenGL ES",
-                               path);
     if (at_mark && !strstr(maps, "/libplateau-probe.so"))
         return g_strdup_printf("the probe was not loaded into %s; what starts it must pass on "
                                "LD_PRELOAD and " CHANNEL_VARIABLE,

@@ -100,7 +100,11 @@ const char *channel_trouble(const struct channel *channel)
             "the program loads one GL function from more than 5 libraries",
         [TROUBLE_TOO_MANY_GAUGES] = "a process sets more than 256 gauges",
         [TROUBLE_TOO_MANY_SCREENS] = "more than 128 screens were opened in one cycle",
-        [TROUBLE_TORN] = "no sample could be taken: a thread stayed in the middle of a GL call",
+        [TROUBLE_NO_LAYER] =
+            "the program made a Vulkan device without plateau's layer, so its objects cannot be "
+            "seen: it must use a Vulkan loader, keep XDG_DATA_DIRS, and not have layers switched "
+            "off by VK_LOADER_LAYERS_DISABLE",
+        [TROUBLE_TORN] = "no sample could be taken: a thread stayed in the middle of a call",
         [TROUBLE_OVERWRITTEN] = "the program overwrote the probe's memory",
     };
     uint32_t trouble = channel->control->trouble;

@@ -11,10 +11,10 @@ static void fail_without_gl(struct supervisor *supervisor, const char *cause)
     const struct workload *workload = supervisor->workload;
     g_autofree char *of_command = blindness_of_command(workload->argv[0], workload->cwd);
     const char *reason = of_command ? of_command : supervisor->blindness;
-    result_fail(
-        supervisor->recording->measured, "%s: %s", cause,
-        reason ? reason
-               : "the program made no context current through the system's EGL, GLX or OSMesa");
+    result_fail(supervisor->recording->measured, "%s: %s", cause,
+                reason ? reason
+                       : "the program made no Vulkan device, and no context current through the "
+                         "system's EGL, GLX or OSMesa");
 }
 
 static void fail_without_marks(struct supervisor *supervisor, const char *when)
@@ -25,11 +25,11 @@ static void fail_without_marks(struct supervisor *supervisor, const char *when)
     if (workload->mark)
         g_string_append_printf(text, ": no line matched \"%s\"", workload->mark);
     else if (workload->mark_frames)
-        g_string_append_printf(text, ": the program swapped buffers %u times",
+        g_string_append_printf(text, ": the program swapped buffers or presented %u times",
                                supervisor->channel.control->frames);
     g_string_append(text, "\nA cycle can end in these ways:\n"
                           "  --mark REGEX     at each line of output that matches\n"
-                          "  --mark-frames N  at every Nth buffer swap\n"
+                          "  --mark-frames N  at every Nth buffer swap or present\n"
                           "  --drive COMMAND  after each run of a script that works the program\n"
                           "  plateau_cycle()  at each call of it, from plateau.h");
     g_autofree char *repeated = output_repeated_lines(&supervisor->output);
@@ -44,7 +44,7 @@ static void fail_on_timeout(struct supervisor *supervisor)
     g_autofree char *within =
         g_strdup_printf("within the timeout of %g s", supervisor->workload->timeout_s);
     if (!supervisor->sampler.renderer && supervisor->blindness)
-        fail_without_gl(supervisor, "no GL call was seen");
+        fail_without_gl(supervisor, "no GL or Vulkan call was seen");
     else if (supervisor->workload->drive)
         result_fail(result, "timed out: %s %s", drive_awaited(&supervisor->drive), within);
     else if (result->cycles == 0)
@@ -60,7 +60,7 @@ static bool fail_on_hidden_end(struct supervisor *supervisor)
     struct fates *fates = &supervisor->sampler.tree.fates;
     fates_settle(fates, true);
     if (fates->failure)
-        result_fail(supervisor->recording->measured, "the process that uses GL %s", fates->failure);
+        result_fail(supervisor->recording->measured, "the process that draws %s", fates->failure);
     return fates->failure;
 }
 
@@ -145,22 +145,23 @@ static void check_loop(struct supervisor *supervisor)
     if (recording->usable_cycles < WORKLOAD_MIN_CYCLES)
         fail_on_few_cycles(supervisor);
     else if (supervisor->sampler.cycles_with_context == 0 && result->objects_created == 0)
-        fail_without_gl(supervisor, "no GL call was seen after start-up");
+        fail_without_gl(supervisor, "no GL or Vulkan call was seen after start-up");
     else if (result->cycles - recording->usable_cycles > TOLERATED_LATE_MARKS)
-        result_fail(result,
-                    "the marks went on after cycle %d, but the program had no GL context any more",
-                    recording->usable_cycles);
+        result_fail(
+            result,
+            "the marks went on after cycle %d, but the program had no context or device any more",
+            recording->usable_cycles);
     else if (keeps_restarting(supervisor))
         result_fail(result,
-                    "the program was started %d times, and no process that uses GL lived through "
+                    "the program was started %d times, and no process that draws lived through "
                     "more than %d of "
                     "the %d cycles, so nothing could pile up: let one process do the looping",
                     fates->processes, fates->longest_life, result->cycles);
     else if (recording->usable_cycles < result->cycles)
-        result_add_notice(
-            result,
-            "The samples after cycle %d were not judged: the program had no GL context any more.",
-            recording->usable_cycles);
+        result_add_notice(result,
+                          "The samples after cycle %d were not judged: the program had no context "
+                          "or device any more.",
+                          recording->usable_cycles);
 }
 
 static void check_cycles(struct supervisor *supervisor)
@@ -171,7 +172,7 @@ static void check_cycles(struct supervisor *supervisor)
     recording->usable_cycles = result->one_pass ? result->cycles : count_usable_cycles(supervisor);
     result->chose_its_cycles = chose_its_cycles(supervisor);
     if (!supervisor->sampler.renderer)
-        fail_without_gl(supervisor, "no GL call was seen");
+        fail_without_gl(supervisor, "no GL or Vulkan call was seen");
     else if (result->cycles == 0 && !supervisor->workload->drive)
         fail_without_marks(supervisor, "before the program exited");
     else if (result->cycles < supervisor->needed_cycles)

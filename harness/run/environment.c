@@ -12,6 +12,8 @@ static char **choose_llvmpipe(char **env)
     env = g_environ_setenv(env, "LIBGL_ALWAYS_SOFTWARE", "1", TRUE);
     env = g_environ_setenv(env, "GALLIUM_DRIVER", "llvmpipe", TRUE);
     env = g_environ_setenv(env, "__GLX_VENDOR_LIBRARY_NAME", "mesa", TRUE);
+    /* A program that brings SwiftShader along sees no other driver. */
+    env = g_environ_setenv(env, "VK_LOADER_DRIVERS_SELECT", "lvp*,*swiftshader*", TRUE);
     if (g_file_test(mesa_vendor, G_FILE_TEST_EXISTS) &&
         !g_environ_getenv(env, "__EGL_VENDOR_LIBRARY_DIRS"))
         env = g_environ_setenv(env, "__EGL_VENDOR_LIBRARY_FILENAMES", mesa_vendor, FALSE);
@@ -47,6 +49,22 @@ char **environment_create(const struct workload *workload, const char *shader_ca
     const char *options = g_environ_getenv(env, "ASAN_OPTIONS");
     g_autofree char *allowing = g_strjoin(":", "verify_asan_link_order=0", options, NULL);
     return g_environ_setenv(env, "ASAN_OPTIONS", allowing, TRUE);
+}
+
+static char **prepend_path(char **env, const char *name, const char *path, const char *if_unset)
+{
+    const char *rest = g_environ_getenv(env, name);
+    rest = rest && *rest ? rest : if_unset;
+    g_autofree char *joined = g_strjoin(":", path, rest, NULL);
+    return rest ? g_environ_setenv(env, name, joined, TRUE) : env;
+}
+
+/* Only an implicit layer stays when a program chooses layers of its own. */
+char **environment_add_layer(char **env, const char *folder)
+{
+    g_autofree char *manifests = g_build_filename(folder, "vulkan", "implicit_layer.d", NULL);
+    env = prepend_path(env, "VK_IMPLICIT_LAYER_PATH", manifests, NULL);
+    return prepend_path(env, "XDG_DATA_DIRS", folder, "/usr/local/share:/usr/share");
 }
 
 /* "4.5 (Core Profile) Mesa 22.3.6" gives "Mesa 22.3", and "4.6.0 NVIDIA 550.54.14" "NVIDIA

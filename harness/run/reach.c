@@ -180,7 +180,7 @@ char *reach_failure(const struct reach *reach)
                              : "with --xvfb, plateau also sees the window, and --html shows it";
     if (!are_enough(reach, driven, 0, early))
         return g_strdup_printf(
-            "the --drive command does not reach a screen: its cycles make no GL object%s that the "
+            "the --drive command does not reach a screen: its cycles make no GPU object%s that the "
             "idle program does not\nCheck where it clicks; %s.\n"
             "If the program prints a line when the screen has closed, give that as --mark.",
             reach->window.screen ? " and show nothing" : "", advice);

@@ -112,6 +112,7 @@ static struct group *import_group(struct reader *reader, uint32_t id, int depth)
     } else {
         group->holder = import_group(reader, key->link.holder, depth + 1);
         group->held = import_group(reader, key->link.held, depth + 1);
+        group->width = key->link.bytes;
     }
     return group;
 }

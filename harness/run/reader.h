@@ -17,7 +17,7 @@ static inline void totals_add(struct totals *totals, enum kind kind, int64_t cou
 {
     totals->counts[kind] += count;
     totals->bytes[kind] += bytes;
-    totals->gpu_bytes += kind_is_gpu(kind) ? bytes : 0;
+    totals->gpu_bytes += kind_is_in_gpu_bytes(kind) ? bytes : 0;
 }
 
 /* Tables of struct group. */

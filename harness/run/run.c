@@ -19,18 +19,14 @@ static enum trigger choose_trigger(const struct workload *workload)
     return workload->drive ? TRIGGER_DRIVE : TRIGGER_API;
 }
 
-/* The probe goes first, so that it sees the program's calls before the user's libraries do. */
-static char *choose_preload(struct supervisor *supervisor)
+/* LD_PRELOAD and XDG_DATA_DIRS have no way to quote their separators. */
+static char *name_probe_folder(struct supervisor *supervisor)
 {
-    const char *probe = supervisor->params->probe_path;
-    g_autofree char *alias = NULL;
-    /* LD_PRELOAD has no way to quote its separators. */
-    if (strpbrk(probe, " :")) {
-        supervisor->probe_fd = open(probe, O_RDONLY | O_CLOEXEC);
-        alias = descriptor_path(supervisor->probe_fd);
-    }
-    return g_strjoin(":", alias ? alias : probe, g_environ_getenv(supervisor->env, "LD_PRELOAD"),
-                     NULL);
+    g_autofree char *folder = g_path_get_dirname(supervisor->params->probe_path);
+    if (!strpbrk(folder, " :"))
+        return g_steal_pointer(&folder);
+    supervisor->probe_fd = open(folder, O_PATH | O_CLOEXEC);
+    return descriptor_path(supervisor->probe_fd);
 }
 
 static void extend_deadline(struct supervisor *supervisor)
@@ -70,9 +66,15 @@ static bool start(struct supervisor *supervisor, GError **error)
     control->is_driven = workload->drive != NULL;
 
     g_autofree char *channel_path = descriptor_path(supervisor->channel.fd);
-    g_autofree char *preload = choose_preload(supervisor);
+    g_autofree char *folder = name_probe_folder(supervisor);
+    g_autofree char *probe =
+        g_build_filename(folder, basename(supervisor->params->probe_path), NULL);
+    /* The probe goes first, so that it sees the program's calls before the user's libraries do. */
+    g_autofree char *preload =
+        g_strjoin(":", probe, g_environ_getenv(supervisor->env, "LD_PRELOAD"), NULL);
     g_auto(GStrv) env =
         g_environ_setenv(g_strdupv(supervisor->env), CHANNEL_VARIABLE, channel_path, TRUE);
+    env = environment_add_layer(env, folder);
     struct child_params params = {
         .keeper_path = keeper_path,
         .argv = workload->argv,

@@ -11,6 +11,7 @@
 
 enum {
     MAX_METRICS = 1024,
+    FIRST_VULKAN_EXTENSION_VALUE = 1000000000,
     TIMELINE_POINTS = 2000,
 };
 
@@ -44,6 +45,11 @@ static void note_facts(struct sampler *sampler, const struct reader *reader)
     }
     if (book->unknown_format)
         sampler->unknown_format = book->unknown_format;
+    for (int i = 0; i < BOOK_EXTENSIONS && book->unknown_extensions[i]; i++) {
+        const char *name = reader_text(reader, book->unknown_extensions[i]);
+        if (name && !g_ptr_array_find(sampler->unknown_extensions, name, NULL))
+            g_ptr_array_add(sampler->unknown_extensions, (void *)name);
+    }
     sampler->result->threaded |= book->has_threads && book->gated;
     sampler->overflowed |= book->overflowed;
     sampler->own_allocator |= book->own_allocator && book->gated;
@@ -70,6 +76,7 @@ void sampler_init(struct sampler *sampler, struct recording *recording,
         .start_us = g_get_monotonic_time(),
         .metrics = g_hash_table_new(g_str_hash, g_str_equal),
         .shared = shared_create(),
+        .unknown_extensions = g_ptr_array_new(),
     };
     FOR_EACH (struct metric_result, metric, sampler->result->metrics)
         g_hash_table_insert(sampler->metrics, metric->name, metric);
@@ -300,6 +307,26 @@ void sampler_describe(struct sampler *sampler, const struct workload *workload)
         environment_describe(sampler->result, workload, sampler->renderer, sampler->version);
 }
 
+static void report_unknown(struct sampler *sampler)
+{
+    uint32_t format = sampler->unknown_format;
+    if (format)
+        result_add_notice(
+            sampler->result,
+            format < FIRST_VULKAN_EXTENSION_VALUE
+                ? "Internal format 0x%04X is unknown, and was counted as 4 bytes a texel."
+                : "VkFormat %u is unknown, and was counted as 4 bytes a texel.",
+            format);
+    g_ptr_array_add(sampler->unknown_extensions, NULL);
+    g_autofree char *names = g_strjoinv(", ", (char **)sampler->unknown_extensions->pdata);
+    g_ptr_array_unref(sampler->unknown_extensions);
+    if (*names)
+        result_add_notice(sampler->result,
+                          "This build of plateau cannot count objects that come from these Vulkan "
+                          "extensions, if they have any: %s.",
+                          names);
+}
+
 void sampler_finish(struct sampler *sampler, const struct workload *workload)
 {
     struct result *result = sampler->result;
@@ -316,7 +343,7 @@ void sampler_finish(struct sampler *sampler, const struct workload *workload)
 
     for (int id = 0; id < METRIC_COUNT && !sampler->renderer; id++)
         if (metric_infos[id].source == SOURCE_GPU)
-            withdraw(result, id, "no GL call was seen");
+            withdraw(result, id, "no GL or Vulkan call was seen");
     if (sampler->own_allocator || sampler->tree.channel->control->arrivals == 0)
         withdraw(result, METRIC_HEAP_BYTES,
                  sampler->own_allocator ? "the program has its own allocator or a sanitizer"
@@ -325,10 +352,7 @@ void sampler_finish(struct sampler *sampler, const struct workload *workload)
         withdraw(result, METRIC_MAPPED_BYTES, "the probe was not loaded");
     if (sampler->fds_hidden)
         withdraw(result, METRIC_FDS, "the program does not let its user look into it");
-    if (sampler->unknown_format)
-        result_add_notice(result,
-                          "Internal format 0x%04X is unknown, and was counted as 4 bytes a texel.",
-                          sampler->unknown_format);
+    report_unknown(sampler);
     if (sampler->overflowed)
         result_add_notice(result,
                           "The program has more stacks or labels than the probe can keep apart, so "

@@ -24,6 +24,7 @@ struct sampler {
     int cycles_with_context;
     const char *renderer, *version;
     uint32_t unknown_format;
+    GPtrArray *unknown_extensions;
     bool overflowed, own_allocator, fds_hidden, has_runtime;
 };
 

@@ -232,7 +232,7 @@ void on_detach_shader(struct ledger *ledger, struct context *context, const stru
 /* `index` has a bit for each stage. */
 void on_use_stages(struct ledger *ledger, struct context *context, const struct gl_call *call)
 {
-    struct object *pipeline = context_find(context, KIND_PIPELINE, call->subject);
+    struct object *pipeline = context_find(context, KIND_PROGRAM_PIPELINE, call->subject);
     struct object *program = first_named(ledger, context, call);
     if (call->target == GL_ACTIVE_PROGRAM)
         object_hold(ledger, pipeline, slot_of(SLOT_ATTACHMENT, 0, GL_ACTIVE_PROGRAM), program);

@@ -95,7 +95,7 @@ struct context_list {
 
 static inline struct context_list *contexts_of(const struct ledger *ledger)
 {
-    return ledger->rules[KIND_CONTEXT].state;
+    return ledger->rules[RULES_GL][KIND_CONTEXT].state;
 }
 
 /* names.c */

@@ -9,7 +9,7 @@ static struct object **context_table(struct context *context, enum kind kind, ui
     switch (kind) {
     case KIND_VERTEX_ARRAY:
     case KIND_QUERY:
-    case KIND_PIPELINE:
+    case KIND_PROGRAM_PIPELINE:
     case KIND_FEEDBACK:
         return &context->names[kind];
     case KIND_FRAMEBUFFER:
@@ -161,7 +161,7 @@ struct object *context_identify(struct context *context, uint32_t identifier, ui
         [KIND_SAMPLER] = {GL_SAMPLER},
         [KIND_QUERY] = {GL_QUERY, GL_QUERY_OBJECT_EXT},
         [KIND_SYNC] = {GL_SYNC_FENCE},
-        [KIND_PIPELINE] = {GL_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_OBJECT_EXT},
+        [KIND_PROGRAM_PIPELINE] = {GL_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_OBJECT_EXT},
         [KIND_FEEDBACK] = {GL_TRANSFORM_FEEDBACK},
         [KIND_LIST] = {GL_DISPLAY_LIST},
     };

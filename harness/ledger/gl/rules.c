@@ -14,7 +14,7 @@ static const char *format_name(uint32_t format)
 
 void ledger_init_gl(struct ledger *ledger)
 {
-    struct kind_rules *rules = ledger->rules;
+    struct kind_rules *rules = ledger->rules[RULES_GL];
     for (int kind = 0; kind < KIND_COUNT; kind++)
         if (kind_is_gpu(kind))
             rules[kind] = (struct kind_rules){

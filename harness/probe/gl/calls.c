@@ -6,7 +6,6 @@
 
 #include "probe/runtimes/scripts.h"
 #include "probe/sites.h"
-#include "probe/stack.h"
 
 static bool take_error(struct context *context)
 {
@@ -41,10 +40,7 @@ void record_call(struct gl_call *call)
         call->script = script_of_call();
 
     ledger_apply(call->entry->op == OP_CREATE ? site_lock_ledger() : probe_lock(), context, call);
-    probe_unlock();
-    /* So that it is known the next time. */
-    if (self.site_state == SITE_MISSED)
-        stack_walk(WALK_SITE, self.caller);
+    site_unlock_ledger();
     if (probe.control->pictures && context && !call->failed)
         picture_update(call);
 }

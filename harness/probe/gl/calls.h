@@ -2,6 +2,7 @@
  * probe_leave. */
 #pragma once
 
+#include "probe/frames.h"
 #include "probe/probe.h"
 
 /* calls.c */
@@ -31,7 +32,6 @@ void record_terminate(const void *display);
 void record_current(enum window_api api, void *real, uintptr_t handle, uintptr_t draw,
                     uintptr_t read);
 void record_surface_texture(uintptr_t surface, bool bound);
-void record_frame(void);
 
 /* displays.c. `glx_function` leads to the Xlib that the display belongs to. */
 

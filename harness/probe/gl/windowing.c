@@ -86,9 +86,7 @@ static void meet_driver(enum window_api api, void *make_current)
         .get_integer = find("glGetIntegerv"),
         .has_unpack_rows = !is_es || strstr(version, "ES 3."),
     };
-    const char *renderer = get_string(GL_RENDERER);
-    probe.book->version = probe.version = text_intern(version, strlen(version));
-    probe.book->renderer = probe.renderer = text_intern(renderer, strlen(renderer));
+    probe_name_driver(get_string(GL_RENDERER), version);
 }
 
 void record_current(enum window_api api, void *real, uintptr_t handle, uintptr_t draw,
@@ -108,29 +106,4 @@ void record_surface_texture(uintptr_t surface, bool bound)
 {
     ledger_bind_surface(site_lock_ledger(), bound ? self.context : NULL, surface);
     probe_unlock();
-}
-
-static bool ends_cycle(void)
-{
-    static _Atomic uint64_t last_digest;
-    struct control *control = probe.control;
-    uint32_t frames = ++control->frames;
-    if (!control->is_driven)
-        return control->trigger == TRIGGER_FRAMES && frames % control->mark_frames == 0;
-
-    uint64_t digest = channel_totals_digest(probe.book);
-    if (atomic_exchange(&last_digest, digest) != digest)
-        control->changed_frames++;
-    return atomic_exchange(&control->end_at_next_frame, false);
-}
-
-void record_frame(void)
-{
-    bool is_mark = ends_cycle();
-    /* A driven program may fall idle after any frame. */
-    if (is_mark || probe.control->trigger == TRIGGER_DRIVE)
-        scripts_measure(self.caller);
-    if (is_mark)
-        gate_end_cycle();
-    scripts_collect(self.caller);
 }

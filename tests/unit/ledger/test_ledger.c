@@ -180,7 +180,7 @@ static const struct entry_point entries[] = {
     {"", OP_CREATE, KIND_TEXTURE, 0, 0},
     {"", OP_CREATE, KIND_SHADER, 0, 0},
     {"", OP_CREATE, KIND_PROGRAM, 0, 0},
-    {"", OP_CREATE, KIND_PIPELINE, 0, 0},
+    {"", OP_CREATE, KIND_PROGRAM_PIPELINE, 0, 0},
     {"", OP_DELETE, KIND_TEXTURE, 0, 0},
     {"", OP_DELETE, KIND_BUFFER, 0, 0},
     {"", OP_DELETE, KIND_FRAMEBUFFER, 0, 0},
