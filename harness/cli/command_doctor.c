@@ -111,15 +111,14 @@ static enum status check_probe(bool driver_works)
     return status;
 }
 
-static enum status check_xvfb(void)
+static void check_optional(const char *api, const char *title, const char *success,
+                           const char *remedy)
 {
-    struct result *result = try_subject("glx");
+    struct result *result = try_subject(api);
     bool works = found_planted_leak(result);
-    g_autofree char *detail =
-        works ? g_strdup("GLX works on a private X server") : describe_trouble(result);
+    g_autofree char *detail = works ? g_strdup(success) : describe_trouble(result);
     result_destroy(result);
-    return say("Xvfb", OPTIONAL, works, detail,
-               "Only --xvfb needs it: apt-get install xvfb libgl1 libglx-mesa0");
+    say(title, OPTIONAL, works, detail, remedy);
 }
 
 static enum status check_backend(const char *script, const char *backend, const char *title,
@@ -163,7 +162,10 @@ enum status command_doctor(const struct options *options)
     enum status status = check_driver();
     status = status_combine(status, check_probe(status == STATUS_PASS));
     status = status_combine(status, check_backends());
-    status = status_combine(status, check_xvfb());
+    check_optional("glx", "Xvfb", "GLX works on a private X server",
+                   "Only --xvfb needs it: apt-get install xvfb libgl1 libglx-mesa0");
+    check_optional("vulkan", "Vulkan", "the layer found a planted leak",
+                   "Only Vulkan programs need it: apt-get install libvulkan1 mesa-vulkan-drivers");
     console_print("\n%s\n", status == STATUS_PASS ? "plateau works on this machine."
                                                   : "Mend what FAILED, and try again.");
     return status;

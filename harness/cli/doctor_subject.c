@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    CYCLES = 8,
+
     GL_TEXTURE_2D = 0x0DE1,
     GL_UNSIGNED_BYTE = 0x1401,
     GL_RGBA = 0x1908,
@@ -79,6 +79,8 @@ static find_fn start_glx(void)
 
 int doctor_subject_run(const char *api)
 {
+    if (strcmp(api, "vulkan") == 0)
+        return doctor_subject_run_vulkan();
     find_fn find = strcmp(api, "glx") == 0 ? start_glx() : start_egl();
     if (!find)
         return 1;
@@ -89,7 +91,7 @@ int doctor_subject_run(const char *api)
         find("glTexImage2D");
 
     printf("%s, %s\n", get_string(GL_RENDERER), get_string(GL_VERSION));
-    for (int cycle = 0; cycle < CYCLES; cycle++) {
+    for (int cycle = 0; cycle < DOCTOR_SUBJECT_CYCLES; cycle++) {
         unsigned texture;
         generate(1, &texture);
         bind(GL_TEXTURE_2D, texture);

@@ -3,6 +3,9 @@
 
 #define DOCTOR_SUBJECT_COMMAND "doctor-subject"
 
-/* Leaks one texture per cycle through "egl" or "glx". Prints the renderer, or what went wrong, and
- * returns an exit status. */
+enum { DOCTOR_SUBJECT_CYCLES = 8 };
+
+/* Leaks one texture per cycle through "egl", "glx" or "vulkan". Prints the renderer, or what went
+ * wrong, and returns an exit status. */
 int doctor_subject_run(const char *api);
+int doctor_subject_run_vulkan(void);

@@ -16,6 +16,7 @@ cli_lib = static_library('cli',
   'command_update.c',
   'console.c',
   'doctor_subject.c',
+  'doctor_vulkan.c',
   'main.c',
   'options.c',
   'outputs.c',
@@ -24,6 +25,7 @@ cli_lib = static_library('cli',
   c_args: ['-DPLATEAU_VERSION="@0@"'.format(meson.project_version()),
            '-DPRIVATE_FROM_BINDIR="@0@"'.format(private_from_bindir)],
   dependencies: [files_dep, judge_dep, report_dep, plateau_h_dep, cc.find_library('dl'),
+                 vulkan_headers_dep,
                  dependency('egl').partial_dependency(compile_args: true)])
 cli_dep = declare_dependency(link_whole: cli_lib, dependencies: [files_dep, judge_dep, report_dep])
 

@@ -49,6 +49,7 @@ struct filling {
     struct stacks *stacks;
     GPtrArray *stack;
     bool is_own_only; /* Then nothing is fetched either, so that names do not depend on a server. */
+    GPtrArray *bundled; /* Frames that are a library's, if one of the user's lines follows. */
     int with_source[2]; /* How many have been given theirs: the user's frames, and the others. */
 };
 
@@ -101,6 +102,16 @@ static void add_by_name(struct stacks *stacks, const struct site_frame *at, GPtr
     frame->library = true;
 }
 
+/* A library under any other prefix, such as a package manager's, shows by having no lines. */
+static void note_bundled(struct filling *filling, const char *module)
+{
+    struct frame *last = filling->stack->pdata[filling->stack->len - 1];
+    if (!last->file && module && (strstr(module, "/lib/") || strstr(module, "/lib64/")))
+        g_ptr_array_add(filling->bundled, last);
+    while (last->file && filling->bundled->len > 0)
+        ((struct frame *)g_ptr_array_steal_index_fast(filling->bundled, 0))->library = true;
+}
+
 /* Under a script, native code is the user's only if it has debug information. */
 static void add_native_frame(struct filling *filling, const struct site_frame *at, bool has_script,
                              bool may_fetch)
@@ -124,6 +135,8 @@ static void add_native_frame(struct filling *filling, const struct site_frame *a
                 : NULL;
         add_frame(filling, frame, fetched ? fetched : frame->file,
                   is_library || (has_script && !frame->file));
+        if (!is_library && !filling->is_own_only)
+            note_bundled(filling, at->file);
     }
 }
 
@@ -132,6 +145,8 @@ static void fill(struct filling filling, const struct group *group)
 {
     const struct site *script = group_script(group);
     const struct site_frame *first = owner_first_frame(group->site);
+    g_autoptr(GPtrArray) bundled = g_ptr_array_new();
+    filling.bundled = bundled;
     bool is_all_libraries = first && !script && owner_is_library(first->file);
     for (const struct site_frame *at = first; at && at < end_of_frames(group->site); at++)
         add_native_frame(&filling, at, script,

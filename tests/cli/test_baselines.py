@@ -120,7 +120,7 @@ def test_a_leak_accepted_in_format_1_passes_and_gets_its_cause_at_an_update(cli,
     assert cli("run", workload("menu", "texture", 50)).status == 0
     assert cli("run", workload("menu", "mipmaps")).status == 1
     assert "accepted: 256x128" in cli("update", workload("menu", "texture")).stdout
-    assert json.loads((tmp_path / "baselines/menu.json").read_text())["format"] == 2
+    assert json.loads((tmp_path / "baselines/menu.json").read_text())["format"] == 3
     assert cli("run", workload("menu", "cube")).status == 1
 
 
@@ -186,7 +186,7 @@ def test_cycles_that_create_nothing_are_no_pass(cli, recorded, workload):
     idle = workload("menu", "late-step", cycles_run=12)
     outcome = cli("run", idle)
     assert outcome.status == 3, outcome
-    assert "created no GL object" in outcome.stdout
+    assert "created no GPU object" in outcome.stdout
     assert cli("update", idle).status == 3
     assert recorded.read_bytes() == before
 
@@ -199,7 +199,7 @@ def test_update_keeps_that_guard_whatever_else_the_run_shows(cli, recorded, work
     recorded.write_text(json.dumps(stored))
     assert cli("run", idle).result["verdict"] == "regression"
     update = cli("update", idle)
-    assert update.status == 3 and "created no GL object" in update.stdout, update
+    assert update.status == 3 and "created no GPU object" in update.stdout, update
     assert json.loads(recorded.read_text()) == stored
 
     recorded.unlink()

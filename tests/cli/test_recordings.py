@@ -52,7 +52,7 @@ def test_a_recording_is_compared_with_its_baseline(cli, gles, tmp_path):
     (lambda saved: saved["groups"][0].update(changes=[3, 1, 1, 2, 1, 1]), "in order"),
     (lambda saved: saved["groups"][0].update(deaths=[3, 5, 1, 1]), "in order"),
     (lambda saved: saved["groups"][0].update(pixels="AAAA"), "wrong size"),
-    (lambda saved: saved.update(format=2), "upgrade plateau"),
+    (lambda saved: saved.update(format=3), "upgrade plateau"),
 ])
 def test_a_damaged_recording_is_refused(cli, gles, tmp_path, damage, message):
     cli("run", "--recording", "run.json", *gles("texture"))

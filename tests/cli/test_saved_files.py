@@ -94,7 +94,7 @@ DAMAGE = {
     "empty": lambda text: "",
     "cut": lambda text: text[:len(text) // 2],
     "conflict": lambda text: text.replace('    "textures"', '<<<<<<< ours\n    "textures"'),
-    "newer": lambda text: text.replace('"format": 2', '"format": 3'),
+    "newer": lambda text: text.replace('"format": 3', '"format": 4'),
     "misspelt": lambda text: text.replace('"peak"', '"paek"', 1),
     "quoted": lambda text: text.replace('"level": 0', '"level": "0"', 1),
     "no metrics": lambda text: '{"format": 1, "metrics": {}, "environments": {}}',

@@ -135,7 +135,7 @@ def marker(compile_c):
 
 def assert_blind(run, reason):
     assert run.status == 3, run
-    assert "no GL call was seen" in run.result["error"] and reason in run.result["error"]
+    assert "no GL or Vulkan call was seen" in run.result["error"] and reason in run.result["error"]
     assert run.result["metrics"]["textures"]["per_cycle"] is None
 
 
@@ -155,10 +155,6 @@ def test_setuid_program_is_named(cli, marker):
     assert_blind(cli("run", *MARK, game), "setuid")
 
 
-def test_vulkan_program_is_named(cli, marker):
-    assert_blind(cli("run", *MARK, marker("-Wl,--no-as-needed", "-l:libvulkan.so.1")), "Vulkan")
-
-
 def test_launcher_that_clears_the_environment_is_named(cli, marker):
     assert_blind(cli("run", *MARK, "env", "-i", marker()), "LD_PRELOAD")
 
@@ -166,4 +162,4 @@ def test_launcher_that_clears_the_environment_is_named(cli, marker):
 def test_gl_that_only_a_launchers_check_used_is_not_enough(cli, marker, build):
     check = build / "tests/programs/behaviours"
     run = cli("run", *MARK, "sh", "-c", f"{check} healthy 0 && {marker()}")
-    assert run.status == 3 and "no GL call was seen after start-up" in run.result["error"], run
+    assert run.status == 3 and "no GL or Vulkan call was seen after start-up" in run.result["error"], run

@@ -138,7 +138,7 @@ def test_marks_after_gl_is_gone_hide_no_leak(cli, build, late_marks, status):
     script = (f"{build}/tests/programs/behaviours leaky 12;"
               f" for i in $(seq {late_marks}); do echo done; done")
     run = cli("run", "--mark", "done", "--", "sh", "-c", script)
-    assert run.status == status and "no GL context any more" in run.stdout, run
+    assert run.status == status and "no context or device any more" in run.stdout, run
 
 
 def test_fork_handlers_that_allocate_do_not_hang(cli, compile_c, program):

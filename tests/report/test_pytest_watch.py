@@ -90,7 +90,7 @@ def test_tests_that_leave_no_more_than_they_may_pass(watch, arguments):
 
 
 @pytest.mark.parametrize("suite, status, message", [
-    ("def test_sum():\n    assert sum([]) == 0\n", 1, "no GL call was seen"),
+    ("def test_sum():\n    assert sum([]) == 0\n", 1, "no GL or Vulkan call was seen"),
     ("import os\ndef test_dies():\n    os.abort()\n", 1, "SIGABRT"),
     ("import nothing_like_it\n", 2, "No module named 'nothing_like_it'"),
     ("", 5, "no tests ran"),

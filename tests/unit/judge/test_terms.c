@@ -443,7 +443,7 @@ static void idle_cycles_are_no_pass_where_the_baselines_worked(void **state)
     bench_measure(bench, RUN("textures", .level = 1));
     bench->recording->measured->objects_created = 0;
     assert_int_equal(bench_compare(bench), VERDICT_ERROR);
-    assert_non_null(strstr(bench->result->error, "created no GL object"));
+    assert_non_null(strstr(bench->result->error, "created no GPU object"));
     bench->baseline->cycles_create_objects = false;
     assert_int_equal(bench_compare(bench), VERDICT_PASS);
 }

@@ -32,7 +32,8 @@ class Rule:
 KINDS = {
     "Textures": "TEXTURE", "Buffers": "BUFFER", "Renderbuffers": "RENDERBUFFER",
     "Framebuffers": "FRAMEBUFFER", "VertexArrays": "VERTEX_ARRAY", "Samplers": "SAMPLER",
-    "Queries": "QUERY", "ProgramPipelines": "PIPELINE", "TransformFeedbacks": "FEEDBACK",
+    "Queries": "QUERY", "ProgramPipelines": "PROGRAM_PIPELINE",
+    "TransformFeedbacks": "FEEDBACK",
 }
 NAMES = "textures|buffers|renderbuffers|framebuffers|arrays|samplers|ids|pipelines"
 RESULT = {"name": "(uintptr_t)result", "count": "1"}
@@ -91,7 +92,7 @@ BINDINGS = [
     Rule("BindFramebuffer", "BIND_FRAMEBUFFER", "FRAMEBUFFER", "", "framebuffer"),
     Rule("BindRenderbuffer", "BIND", "RENDERBUFFER", "", "renderbuffer"),
     Rule("BindVertexArray", "BIND", "VERTEX_ARRAY", "", "array"),
-    Rule("BindProgramPipeline", "BIND", "PIPELINE", "", "pipeline"),
+    Rule("BindProgramPipeline", "BIND", "PROGRAM_PIPELINE", "", "pipeline"),
     Rule("BindTransformFeedback", "BIND", "FEEDBACK", "", "id"),
     Rule("UseProgram(Object)?", "BIND", "PROGRAM", "LISTABLE", "program(Obj)?"),
     Rule("(Begin|End)Query(Indexed)?", "BIND", "QUERY", "LISTABLE", "id"),
