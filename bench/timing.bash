@@ -8,8 +8,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
 
-# plateau would set the first three itself. Here every tool gets them.
-export LP_NUM_THREADS=0 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=llvmpipe
+# plateau would set these itself. Here every tool gets them.
+export LP_NUM_THREADS=0 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=llvmpipe VK_LOADER_DRIVERS_SELECT='lvp*'
 export PLATEAU_BUILD=$build LC_ALL=C
 unset CI
 

@@ -36,9 +36,9 @@ static enum outlook judge_so_far(const struct recording *recording, void *data)
     stacks_init(&stacks, recording);
     struct judgement judgement;
     judgement_init(&judgement, recording, question->workload, question->baseline, &stacks);
-    enum outlook outlook = judgement.in_doubt ? OUTLOOK_IN_DOUBT
-                           : judgement.proven ? OUTLOOK_PROVEN
-                                              : OUTLOOK_CLEAR;
+    enum outlook outlook = judgement.proven ? OUTLOOK_PROVEN : OUTLOOK_CLEAR;
+    if (judgement.in_doubt)
+        outlook = judgement.fills_pools ? OUTLOOK_SLOW_DOUBT : OUTLOOK_IN_DOUBT;
     judgement_finish(&judgement);
     stacks_finish(&stacks);
     return outlook;

@@ -43,7 +43,8 @@ static char *describe_pooled(const struct group *group, const struct recording *
     if (group->kind == KIND_DESCRIPTOR_SET)
         return g_strdup(
             group->owner->flags & GROUP_RESET_ONLY
-                ? "the sets never go back to their pool, which only vkResetDescriptorPool can empty"
+                ? "the sets never go back to their pool, which only vkResetDescriptorPool can "
+                  "empty; an engine that does so once the pool is full passes a longer run"
                 : "the sets never go back to their pool: call vkFreeDescriptorSets, or reset the "
                   "pool");
     g_autoptr(GPtrArray) pool = g_ptr_array_new();

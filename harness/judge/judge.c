@@ -169,7 +169,7 @@ static void weigh_leaks(const struct trial *trial)
 {
     struct judgement *judgement = trial->judgement;
     g_autoptr(GHashTable) screens = screens_by_name(judgement->result->screens);
-    bool has_objects = false;
+    bool has_objects = false, has_others = false;
     FOR_EACH (struct leak, leak, judgement->leaks.list) {
         if (!leak_fails(leak, judgement->result))
             continue;
@@ -177,6 +177,9 @@ static void weigh_leaks(const struct trial *trial)
         judgement->proven |=
             leak->missed_delete || group->dropped_by || group->flags & GROUP_ORPHANED;
         has_objects = true;
+        bool is_in_pool = leak->kind == KIND_DESCRIPTOR_SET && group->owner &&
+                          group->owner->flags & GROUP_RESET_ONLY;
+        has_others |= !is_in_pool && leak->kind != KIND_DESCRIPTOR_POOL;
         FOR_EACH (struct group, part, leak->groups) {
             struct screen *screen =
                 part->screen ? g_hash_table_lookup(screens, part->screen) : NULL;
@@ -186,6 +189,7 @@ static void weigh_leaks(const struct trial *trial)
             }
         }
     }
+    judgement->fills_pools = has_objects && !has_others;
     /* Otherwise the findings say what decided. */
     if (!has_objects)
         FOR_EACH (char, notice, trial->series_notices)

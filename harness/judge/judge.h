@@ -11,6 +11,7 @@ struct judgement {
     GHashTable *ignored;   /* The groups that --ignore names, and the JVM's own. */
     bool proven;           /* A leak is beyond doubt, or too large to be harmless whatever it is. */
     bool in_doubt;         /* A longer run might change the verdict. */
+    bool fills_pools; /* Nothing fails but descriptor pools, and sets that only a reset can free. */
 };
 
 /* A failed run gets only its peaks. `baseline` may be NULL. The judgement borrows from the

@@ -10,6 +10,9 @@
 
 enum { TICK_MS = 10, TICKS_PER_SEARCH = 10, MAX_FINAL_READS = 64 };
 
+/* An engine may reset a descriptor pool only once it is full, with a hundred sets or more. */
+enum { STRETCHED_MAX_CYCLES = 4 * WORKLOAD_DEFAULT_MAX_CYCLES };
+
 static enum trigger choose_trigger(const struct workload *workload)
 {
     if (workload->mark)
@@ -123,8 +126,15 @@ static enum outlook ask_outlook(struct supervisor *supervisor)
 
 static bool should_go_on(struct supervisor *supervisor)
 {
+    bool may_stretch =
+        supervisor->max_cycles == WORKLOAD_DEFAULT_MAX_CYCLES && !supervisor->workload->max_cycles;
+    if (supervisor->wanted_cycles >= supervisor->max_cycles && !may_stretch)
+        return false;
+    enum outlook outlook = ask_outlook(supervisor);
+    if (outlook == OUTLOOK_SLOW_DOUBT && may_stretch)
+        supervisor->max_cycles = STRETCHED_MAX_CYCLES;
     return supervisor->wanted_cycles < supervisor->max_cycles &&
-           ask_outlook(supervisor) == OUTLOOK_IN_DOUBT;
+           (outlook == OUTLOOK_IN_DOUBT || outlook == OUTLOOK_SLOW_DOUBT);
 }
 
 static void end_cycle(struct supervisor *supervisor)

@@ -8,7 +8,8 @@ struct recording;
 enum outlook {
     OUTLOOK_CLEAR,
     OUTLOOK_IN_DOUBT,
-    OUTLOOK_PROVEN, /* More cycles would change nothing, but a collector still might. */
+    OUTLOOK_SLOW_DOUBT, /* About something that healthy programs take long to give back. */
+    OUTLOOK_PROVEN,     /* More cycles would change nothing, but a collector still might. */
 };
 
 struct run_params {
