@@ -162,4 +162,5 @@ def test_launcher_that_clears_the_environment_is_named(cli, marker):
 def test_gl_that_only_a_launchers_check_used_is_not_enough(cli, marker, build):
     check = build / "tests/programs/behaviours"
     run = cli("run", *MARK, "sh", "-c", f"{check} healthy 0 && {marker()}")
-    assert run.status == 3 and "no GL or Vulkan call was seen after start-up" in run.result["error"], run
+    assert run.status == 3, run
+    assert "no GL or Vulkan call was seen after start-up" in run.result["error"], run

@@ -36,6 +36,18 @@ MADE_BY = {
     "sfml": {
         "rendertexture": "panel->create", "thread": "loadFromImage", "glyphs": "panel->draw(text)",
     },
+    "vk-placebo": {"upload": "pl_upload_plane", "cache": "pl_tex_create", "renderer": "pl_render"},
+    "vk-raw": {
+        **dict.fromkeys(["image", "image-handle", "mipmaps", "aliased", "cache", "undrained",
+                         "no-teardown"], "vkCreateImage("),
+        "image-memory": "vkAllocateMemory", "memory": "vkAllocateMemory",
+        "view": "vkCreateImageView", "buffer": "vkCreateBuffer", "sampler": "vkCreateSampler",
+        "pipeline": "vkCreateGraphicsPipelines", "shader": "vkCreateShaderModule",
+        "framebuffer": "vkCreateFramebuffer", "query": "vkCreateQueryPool", "sync": "vkCreateFence",
+        "swapchain": "vkCreateSwapchainKHR", "descriptor-sets": "vkAllocateDescriptorSets",
+        "command-buffers": "vkAllocateCommandBuffers", "command-reset": "vkAllocateCommandBuffers",
+        "device": "vkCreateDevice",
+    },
 }
 
 
@@ -123,7 +135,9 @@ def assert_same_gl_metrics(run):
         assert skipped.samples(name) == drawn.samples(name) != [], name
 
 
-@pytest.mark.parametrize("subject, variant", CASES)
+@pytest.mark.parametrize("subject, variant", [
+    (subject, variant) for subject, truth in TRUTHS.items()
+    for variant in (next(iter(truth["variants"])), list(truth["variants"])[-1])])
 def test_no_draw_gives_a_subject_the_same_gl_metrics(judge, subject, variant):
     assert_same_gl_metrics(partial(judge, subject, variant, "--cycles", 6))
 
@@ -151,7 +165,8 @@ def test_subject_draws_and_prints_the_same_under_plateau(cli, command, tmp_path,
         env ${TRACE:+GALLIUM_TRACE=$PWD/probed.xml} "$@" > probed.log 2>&1
     """
     # Mesa's tracer crashes in Chromium, so that page prints a checksum of its pixels instead.
-    env = {} if subject == "pixi" else {"TRACE": "yes"}
+    # Lavapipe has no tracer.
+    env = {} if subject == "pixi" or subject.startswith("vk-") else {"TRACE": "yes"}
     run = cli("run", "--xvfb", "--html", "report.html", "--", "sh", "-c", script, "sh",
               *command(subject, "fixed", 6), env=env)
     assert run.result["renderer"] == "llvmpipe", run

@@ -22,3 +22,8 @@ foreach name, sources : {
   executable(name, sources, dependencies: desktop_gl_deps + dependency('x11'),
              include_directories: harness_inc, override_options: subject_options)
 endforeach
+
+foreach name : ['both', 'lifetimes', 'random_calls', 'window']
+  executable('vulkan_' + name, 'vulkan' / name + '.c', override_options: subject_options,
+             dependencies: desktop_gl_deps + [vulkan_dep, dependency('xcb')])
+endforeach

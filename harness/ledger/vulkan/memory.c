@@ -5,7 +5,7 @@
 #include "ledger/vulkan/part.h"
 
 /* Clues are no part of a verdict, so they are not worth a search among more. */
-enum { MAX_PLACES = 4096 };
+enum { MAX_PLACES = 4095 };
 
 struct place {
     uint64_t start, end;
@@ -44,14 +44,20 @@ static uint32_t forget_places(struct ledger *ledger, struct memory_part *memory,
     return first;
 }
 
-static void set_room(struct ledger *ledger, struct memory_part *memory, uint32_t room)
+static void free_places(struct ledger *ledger, struct memory_part *memory)
 {
-    const struct allocator *allocator = &ledger->params.allocator;
-    struct place *places = room ? allocator->take(room * sizeof(*places)) : NULL;
-    if (places && memory->vacated)
-        memcpy(places, memory->vacated, memory->vacated_count * sizeof(*places));
     if (memory->vacated)
-        allocator->give_back(memory->vacated, memory->vacated_room * sizeof(*places));
+        ledger->params.allocator.give_back(memory->vacated,
+                                           memory->vacated_room * sizeof(struct place));
+}
+
+static void make_room(struct ledger *ledger, struct memory_part *memory)
+{
+    uint32_t room = 2 * memory->vacated_room + 1;
+    struct place *places = ledger->params.allocator.take(room * sizeof(*places));
+    if (memory->vacated)
+        memcpy(places, memory->vacated, memory->vacated_count * sizeof(*places));
+    free_places(ledger, memory);
     memory->vacated = places;
     memory->vacated_room = room;
 }
@@ -65,7 +71,7 @@ void memory_note_vacated(struct ledger *ledger, struct object *resource)
     if (memory->vacated_count == MAX_PLACES)
         return;
     if (memory->vacated_count == memory->vacated_room)
-        set_room(ledger, memory, memory->vacated_room ? 2 * memory->vacated_room : 1);
+        make_room(ledger, memory);
 
     struct group_key key = {
         .kind = KIND_CLUE,
@@ -85,7 +91,7 @@ void memory_note_vacated(struct ledger *ledger, struct object *resource)
 void memory_finish(struct ledger *ledger, struct object *memory)
 {
     forget_places(ledger, memory_part(memory), 0, UINT64_MAX);
-    set_room(ledger, memory_part(memory), 0);
+    free_places(ledger, memory_part(memory));
 }
 
 void vulkan_bind(struct ledger *ledger, struct vulkan_call call, uint64_t resource, uint64_t memory,

@@ -76,7 +76,8 @@ class Registry:
         handles = [parameter for parameter in command.parameters if parameter.base in self.handles]
         if re.match("vk(Destroy|Free)", command.name):
             return handles[-1]
-        return handles[-1] if handles and command.name == f"vkRelease{handles[-1].base[2:]}" else None
+        return next((last for last in handles[-1:] if command.name == f"vkRelease{last.base[2:]}"),
+                    None)
 
     def destroyed(self) -> set[str]:
         return {ended.base for command in self.commands if (ended := self.ended_by(command))}

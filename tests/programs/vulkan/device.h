@@ -13,6 +13,8 @@
 
 static VkInstance instance;
 static VkPhysicalDevice physical;
+static int is_windowed;
+static const char *device_extension;
 
 static inline void check(VkResult result, const char *call)
 {
@@ -28,8 +30,9 @@ static inline VkInstance new_instance(void)
         INFO(INSTANCE_CREATE_INFO),
         .pApplicationInfo =
             &(VkApplicationInfo){INFO(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_3},
-        .enabledExtensionCount = 1,
-        .ppEnabledExtensionNames = &(const char *){"VK_EXT_debug_utils"},
+        .enabledExtensionCount = is_windowed ? 3 : 1,
+        .ppEnabledExtensionNames =
+            (const char *[]){"VK_EXT_debug_utils", "VK_KHR_surface", "VK_KHR_xcb_surface"},
     };
     VkInstance made;
     CHECK(vkCreateInstance(&info, NULL, &made));
@@ -46,6 +49,8 @@ static inline VkDevice new_device(void)
         INFO(DEVICE_CREATE_INFO),
         .pNext = &(VkPhysicalDeviceVulkan13Features){INFO(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES),
                                                      .privateData = 1, .synchronization2 = 1},
+        .enabledExtensionCount = device_extension != NULL,
+        .ppEnabledExtensionNames = &device_extension,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos =
             &(VkDeviceQueueCreateInfo){INFO(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1,

@@ -1,3 +1,5 @@
-test('ledger', executable('test_ledger', 'test_ledger.c',
-                          dependencies: [ledger_dep, cmocka_dep, dependency('threads')]),
-     suite: 'ledger')
+foreach name : ['ledger', 'vulkan']
+  test(name, executable('test_' + name, 'test_' + name + '.c',
+                        dependencies: [ledger_dep, vulkan_ledger_dep, cmocka_dep, dependency('threads')]),
+       suite: 'ledger')
+endforeach
