@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Far beyond any coordinate, and still within an int. */
@@ -79,8 +80,14 @@ static cJSON_bool is_sane_number(const cJSON *item)
     return cJSON_IsNumber(item) && fabs(item->valuedouble) <= MAX_NUMBER;
 }
 
+/* Some versions of the editor put numbers in quotes, and write "NaN" for none. */
 float json_number(struct json_reader *reader, const cJSON *object, const char *key, float fallback)
 {
+    const char *text = cJSON_GetStringValue(json_field(object, key));
+    char *end = NULL;
+    double quoted = text ? strtod(text, &end) : 0;
+    if (text && !*end && (isnan(quoted) || fabs(quoted) <= MAX_NUMBER))
+        return isnan(quoted) ? fallback : (float)quoted;
     const cJSON *field = typed_field(reader, object, key, is_sane_number, "a number within 1e9");
     return field ? (float)field->valuedouble : fallback;
 }
@@ -95,11 +102,19 @@ int json_int(struct json_reader *reader, const cJSON *object, const char *key, i
     return fallback;
 }
 
+/* Some versions of the editor write 0 and 1, or either kind in quotes. */
 bool json_bool(struct json_reader *reader, const cJSON *object, const char *key, bool fallback)
 {
+    static const char *const falsehoods[] = {"", "0", "false", "null", "undefined", "NaN"};
     const cJSON *field = json_field(object, key);
-    if (cJSON_IsNumber(field)) /* Some versions of the editor write 0 and 1. */
+    if (cJSON_IsNumber(field))
         return field->valuedouble != 0;
+    if (cJSON_IsString(field)) {
+        for (size_t i = 0; i < sizeof(falsehoods) / sizeof(falsehoods[0]); i++)
+            if (strcmp(field->valuestring, falsehoods[i]) == 0)
+                return false;
+        return true;
+    }
     field = typed_field(reader, object, key, cJSON_IsBool, "true or false");
     return field ? cJSON_IsTrue(field) : fallback;
 }

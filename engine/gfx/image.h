@@ -8,7 +8,6 @@
 
 enum { IMAGE_MAX_LEVELS = 14 };
 
-/* Rows run from top to bottom. */
 struct image_level {
     int width, height;
     const uint8_t *pixels;
@@ -19,6 +18,7 @@ struct image {
     const struct pixel_format *format;
     struct image_level levels[IMAGE_MAX_LEVELS];
     int level_count;
+    bool starts_right, starts_at_bottom; /* Otherwise its first pixel is the top left one. */
     uint8_t *decoded; /* Owned. NULL where the levels point into the file's bytes. */
 };
 

@@ -59,6 +59,25 @@ static bool add_smaller_level(struct image *image)
     return true;
 }
 
+/* Each pair is its size, a key and a value that end in NULs, and padding to 4 bytes. */
+static void read_orientation(struct image *image, const struct header *header, const uint8_t *pairs)
+{
+    static const char key[] = "KTXorientation";
+    uint64_t end = native(header, header->key_value_bytes);
+    for (uint64_t at = 0; at + sizeof(uint32_t) <= end;) {
+        uint32_t size = 0;
+        memcpy(&size, pairs + at, sizeof(size));
+        size = native(header, size);
+        at += sizeof(size);
+
+        if (size <= end - at && size > sizeof(key) && memcmp(pairs + at, key, sizeof(key)) == 0) {
+            image->starts_right = memmem(pairs + at, size, "S=l", 3);
+            image->starts_at_bottom = memmem(pairs + at, size, "T=u", 3);
+        }
+        at += ((uint64_t)size + 3) / 4 * 4;
+    }
+}
+
 bool image_read_ktx(struct image *image, const uint8_t *bytes, size_t size, struct error *error)
 {
     struct header header;
@@ -88,5 +107,6 @@ bool image_read_ktx(struct image *image, const uint8_t *bytes, size_t size, stru
         level->pixels = bytes + offset + sizeof(stated_size);
         offset += sizeof(stated_size) + level->size_bytes;
     }
+    read_orientation(image, &header, bytes + sizeof(header));
     return true;
 }

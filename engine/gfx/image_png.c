@@ -15,6 +15,9 @@ bool image_read_png(struct image *image, const uint8_t *bytes, size_t size, stru
         return false;
     }
     png.format = PNG_FORMAT_RGBA;
+    /* libpng would take 16 bits without a gamma chunk for linear light, as no paint program does.
+     */
+    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     image->decoded = memory_alloc(image->levels[0].size_bytes, 1);
     image->levels[0].pixels = image->decoded;
     if (!png_image_finish_read(&png, NULL, image->decoded, 0, NULL))

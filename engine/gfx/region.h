@@ -36,5 +36,7 @@ static inline struct region region_of_whole(struct texture *texture)
 static inline vec2s region_uv(const struct region *region, vec2s point)
 {
     vec2s stored = region->rotated ? (vec2s){{1 - point.y, point.x}} : point;
-    return glms_vec2_add(region->uv, glms_vec2_mul(stored, region->uv_size));
+    vec2s uv = glms_vec2_add(region->uv, glms_vec2_mul(stored, region->uv_size));
+    return (vec2s){{region->texture->starts_right ? 1 - uv.x : uv.x,
+                    region->texture->starts_at_bottom ? 1 - uv.y : uv.y}};
 }

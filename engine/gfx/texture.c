@@ -41,6 +41,8 @@ static bool texture_set_image(struct texture *texture, const struct image *image
         return error_set(error, "the driver has no %s textures (%s)", format->name,
                          format->extension);
     texture->format = format;
+    texture->starts_right = image->starts_right;
+    texture->starts_at_bottom = image->starts_at_bottom;
     texture->width = image->levels[0].width;
     texture->height = image->levels[0].height;
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, image->level_count - 1);

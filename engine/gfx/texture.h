@@ -8,8 +8,9 @@ struct texture {
     struct asset asset;
     unsigned gl_name;
     const struct pixel_format *format;
-    int width, height; /* In pixels. */
-    float scale;       /* Pixels per point: 0.5 in an asset set of half the resolution. */
+    int width, height;                   /* In pixels. */
+    bool starts_right, starts_at_bottom; /* As in its image: compressed blocks cannot be turned. */
+    float scale; /* Pixels per point: 0.5 in an asset set of half the resolution. */
 };
 
 extern const struct ref_class texture_class;

@@ -10,12 +10,12 @@ struct key_reader {
     struct json_reader *json;
     const struct timeline *timeline;
     const cJSON *previous_item; /* NULL at the first key. */
+    bool is_combined; /* Each key has all of a bone's or a slot's values, as before version 5.5. */
 };
 
 static void read_pair(const struct key_reader *reader, struct timeline_key *key, const cJSON *item,
                       float fallback)
 {
-    key->values = json_alloc(reader->json, 2, sizeof(float));
     key->values[0] = json_number(reader->json, item, "x", fallback);
     key->values[1] = json_number(reader->json, item, "y", fallback);
 }
@@ -23,12 +23,21 @@ static void read_pair(const struct key_reader *reader, struct timeline_key *key,
 static void read_translate(const struct key_reader *reader, struct timeline_key *key,
                            const cJSON *item)
 {
-    read_pair(reader, key, item, 0);
+    key->values = json_alloc(reader->json, 2, sizeof(float));
+    read_pair(reader, key,
+              reader->is_combined ? json_object(reader->json, item, "transform") : item, 0);
 }
 
 static void read_scale(const struct key_reader *reader, struct timeline_key *key, const cJSON *item)
 {
-    read_pair(reader, key, item, 1);
+    key->values = json_alloc(reader->json, 2, sizeof(float));
+    if (reader->is_combined) {
+        struct transform transform = read_transform(reader->json, item);
+        key->values[0] = transform.scale_x;
+        key->values[1] = transform.scale_y;
+    } else {
+        read_pair(reader, key, item, 1);
+    }
 }
 
 /* Adds whole turns, so that a plain blend from the previous key goes the way that key asks. */
@@ -46,18 +55,25 @@ static void read_rotate(const struct key_reader *reader, struct timeline_key *ke
 {
     struct json_reader *json = reader->json;
     key->values = json_alloc(json, 2, sizeof(float));
-    key->values[0] = glm_rad(json_number(json, item, "rotate", 0));
-    key->values[1] = glm_rad(json_number(json, item, "skew", 0));
+    struct transform combined =
+        reader->is_combined ? read_transform(json, item) : (struct transform){0};
+    key->values[0] =
+        reader->is_combined ? combined.rotation : glm_rad(json_number(json, item, "rotate", 0));
+    key->values[1] =
+        reader->is_combined ? combined.skew : glm_rad(json_number(json, item, "skew", 0));
     if (reader->previous_item)
         key->values[0] = unwind(key->values[0], key[-1].values[0],
-                                json_number(json, reader->previous_item, "clockwise", 0));
+                                json_number(json, reader->previous_item,
+                                            reader->is_combined ? "tweenRotate" : "clockwise", 0));
 }
 
 static void read_display(const struct key_reader *reader, struct timeline_key *key,
                          const cJSON *item)
 {
     key->values = json_alloc(reader->json, 1, sizeof(float));
-    key->values[0] = json_number(reader->json, item, "value", 0);
+    key->values[0] =
+        json_number(reader->json, item, json_field(item, "value") ? "value" : "displayIndex", 0);
+    read_cues(reader->json, item, "action", CUE_PLAY, &key->cues);
     read_cues(reader->json, item, "actions", CUE_PLAY, &key->cues);
 }
 
@@ -151,12 +167,23 @@ static void read_tween(struct json_reader *json, struct timeline_key *key, const
     key->tweens = key->curve_size > 0 || key->easing != NO_TWEEN;
 }
 
+/* As in DragonBones: a bone's combined keys override its others, and a slot's only stand in for
+ * those that it lacks. */
+static bool takes_combined_keys(const cJSON *owner, enum timeline_type type)
+{
+    if (type == TIMELINE_DISPLAY || type == TIMELINE_COLOR)
+        return !json_field(owner, timeline_types[type].keys_field);
+    return type <= TIMELINE_SCALE && cJSON_GetArraySize(json_field(owner, "frame")) > 0;
+}
+
 /* `start` gives the type, target and mesh. */
 static void read_timeline(struct armature_reader *armature, struct animation_data *animation,
                           const cJSON *owner, struct timeline start)
 {
     struct json_reader *json = armature->json;
-    const cJSON *items = json_list(json, owner, timeline_types[start.type].keys_field, LIMIT_LIST);
+    bool is_combined = takes_combined_keys(owner, start.type);
+    const cJSON *items = json_list(
+        json, owner, is_combined ? "frame" : timeline_types[start.type].keys_field, LIMIT_LIST);
     if (!items || !items->child)
         return;
     struct timeline *timeline = json_alloc(json, 1, sizeof(*timeline));
@@ -164,7 +191,7 @@ static void read_timeline(struct armature_reader *armature, struct animation_dat
     timeline->keys = json_alloc(json, cJSON_GetArraySize(items), sizeof(*timeline->keys));
     DL_APPEND(animation->timelines, timeline);
 
-    struct key_reader reader = {armature, json, timeline, NULL};
+    struct key_reader reader = {armature, json, timeline, NULL, is_combined};
     int frame = 0;
     for (const cJSON *item = items->child; item && frame <= animation->duration && !json->failed;
          item = item->next) {
@@ -177,6 +204,17 @@ static void read_timeline(struct armature_reader *armature, struct animation_dat
     }
 }
 
+static void read_bone_events(struct armature_reader *reader, struct animation_data *animation,
+                             const cJSON *bone)
+{
+    const cJSON *keys = json_list(reader->json, bone, "frame", LIMIT_LIST), *key = NULL;
+    cJSON_ArrayForEach (key, keys) {
+        json_refuse(reader->json, key, "action", "actions in a bone's keys");
+        json_refuse(reader->json, key, "actions", "actions in a bone's keys");
+    }
+    read_timeline(reader, animation, bone, (struct timeline){.type = TIMELINE_CUES});
+}
+
 /* Reads the timelines from `first` to `last` of each bone, slot or IK in a list. As in DragonBones,
  * those of one that no longer exists are ignored. */
 static void read_targets(struct armature_reader *reader, struct animation_data *animation,
@@ -185,12 +223,13 @@ static void read_targets(struct armature_reader *reader, struct animation_data *
 {
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, items) {
-        if (first != TIMELINE_IK)
-            json_refuse(reader->json, item, "frame", "combined keys, from before version 5.5");
+
         int target = name_index_find(names, json_string(reader->json, item, "name", ""));
         for (enum timeline_type type = first; type <= last && target != NONE; type++)
             read_timeline(reader, animation, item,
                           (struct timeline){.type = type, .target = target});
+        if (first == TIMELINE_TRANSLATE && target != NONE)
+            read_bone_events(reader, animation, item);
     }
 }
 

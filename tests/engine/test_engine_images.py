@@ -13,11 +13,13 @@ DXT_RED = struct.pack("<HHI", 0xF800, 0xF800, 0)
 ASTC_RED = b"\xfc\xfd" + b"\xff" * 6 + struct.pack("<4H", 0xFFFF, 0, 0, 0xFFFF)
 
 
-def ktx(gl_format, levels, size=(4, 4), order="<", faces=1, version=b"11"):
+def ktx(gl_format, levels, size=(4, 4), order="<", faces=1, version=b"11", pairs=()):
     plain = (0x1401, 1, 0x1908) if gl_format == RGBA8 else (0, 1, 0)
+    table = b"".join(struct.pack(f"{order}I", len(pair)) + pair + bytes(-len(pair) % 4)
+                     for pair in pairs)
     header = struct.pack(f"{order}13I", 0x04030201, *plain, gl_format, 0x1908, *size, 0, 0, faces,
-                         len(levels), 4)
-    return b"\xabKTX " + version + b"\xbb\r\n\x1a\n" + header + bytes(4) + b"".join(
+                         len(levels), len(table))
+    return b"\xabKTX " + version + b"\xbb\r\n\x1a\n" + header + table + b"".join(
         struct.pack(f"{order}I", len(level)) + level for level in levels)
 
 
@@ -67,6 +69,30 @@ def test_each_texture_format_is_drawn(engine, case):
 def test_each_kind_of_png_is_drawn(engine, mode):
     Image.new("RGB", (5, 5), "white").convert(mode).save(engine.folder / "naïve image.png")
     assert middle_pixel(engine, "naïve image.png") == (255, 255, 255)
+
+
+def test_png_of_16_bits_without_a_gamma_chunk_keeps_its_colours(engine):
+    Image.new("I;16", (5, 5), 0x8080).save(engine.folder / "deep.png")
+    assert b"gAMA" not in (engine.folder / "deep.png").read_bytes()
+    assert middle_pixel(engine, "deep.png") == (128, 128, 128)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("orientation, red_at", [
+    (b"S=r,T=d", (1, 1)), (b"S=r,T=u", (1, 6)), (b"S=l,T=u", (6, 6))])
+def test_ktx_is_drawn_as_its_orientation_says(engine, order, orientation, red_at):
+    pairs = [b"tool\0T=u\0", b"KTXorientation\0" + orientation + b"\0"]
+    (engine.folder / "turned.ktx").write_bytes(
+        ktx(ETC1, [ETC_RED + bytes(24)], (8, 8), order, pairs=pairs))
+    engine.run("""
+        cc.view.setFrameSize(8, 8);
+        var sprite = new cc.Sprite("turned.ktx");
+        sprite.setPosition(4, 4);
+        stage().addChild(sprite);
+        shot();
+    """)
+    assert [(x, y) for x in (1, 6) for y in (1, 6)
+            if engine.picture().getpixel((x, y))[0] > 200] == [red_at]
 
 
 BAD = {

@@ -132,6 +132,23 @@ def test_an_ik_timeline_changes_the_bend_and_children_follow(engine):
     assert (50, 0, -36.87) == pose(engine, "tip", 1)
 
 
+@pytest.mark.parametrize("written, meant", [("false", False), ("0", False), ("true", True)])
+def test_values_in_quotes_mean_what_they_say(engine, written, meant):
+    def pose_with(**ik):
+        write(engine, **limb(dict(x=50), chain=1, **ik))
+        return engine.run(f"{SHOW % 'null'} out(d.getBone('lower'));")
+
+    assert pose_with(bendPositive=written, weight="0.5") == pose_with(
+        bendPositive=meant, weight=0.5) != pose_with(bendPositive=not meant, weight=0.5)
+
+
+def test_a_bones_combined_keys_override_its_others(engine):
+    combined = [dict(duration=10, tweenEasing=0), dict(transform=dict(x=20, skX=60, skY=60))]
+    write(engine, animation=animated(bone=[dict(name="root", frame=combined,
+                                                translateFrame=[dict(y=9)])]))
+    assert (10, 0, 30) == pose(engine, "root", frames=5)
+
+
 def test_a_new_animation_fades_in(engine):
     write(engine, animation=animated() + [dict(name="far", fadeInTime=0.4, duration=10, bone=[
         dict(name="root", translateFrame=[dict(x=100)])])])
@@ -182,6 +199,9 @@ def test_slot_colour_and_blending(engine, slot, expected):
     (dict(slot=[dict(name="1", displayFrame=[dict(duration=5), dict(value=-1)])]), RED),
     (dict(slot=[dict(name="1", colorFrame=[dict(duration=10, tweenEasing=0),
                                            dict(value=dict(rM=0))])]), (128, 255, 255)),
+    (dict(slot=[dict(name="1", frame=[dict(displayIndex=-1)])]), RED),
+    (dict(slot=[dict(name="1", displayFrame=[{}], frame=[dict(displayIndex=-1, color=dict(rM=0))])
+                ]), (0, 255, 255)),
 ])
 def test_slot_timelines(engine, timelines, expected):
     write(engine, **showing(dict(name="red"), dict(name="white"), color=dict(gM=0)),
@@ -306,13 +326,14 @@ BAD = {
     'not supported: bones of type "surface"': dict(bone=[dict(name="b", type="surface")]),
     'not supported: type "path"': showing(dict(name="p", type="path")),
     'not supported: blendMode "overlay"': showing(dict(name="red"), blendMode="overlay"),
-    "not supported: combined keys": dict(animation=animated(bone=[dict(name="root", frame=[{}])])),
+    "not supported: actions in a bone's keys":
+        dict(animation=animated(bone=[dict(name="root", frame=[dict(action="go")])])),
     "not supported: the timelines of version 5.6": dict(animation=animated(timeline=[{}])),
     "not supported: an atlas within": dict(root=dict(textureAtlas=[{}])),
     'bone "b": "parent": there is no bone named "c"': dict(bone=[dict(name="b", parent="c")]),
     'bone "b" depends on itself': dict(bone=[dict(name="b", parent="b")]),
     'more than one bone named "b"': dict(bone=[dict(name="b")] * 2),
-    '"x" must be a number': dict(bone=[dict(name="b", transform=dict(x="1"))]),
+    '"x" must be a number': dict(bone=[dict(name="b", transform=dict(x="1 cm"))]),
     '"bone" must hold objects': dict(bone=[1]),
     "1025 entries, over the limit of 1024": dict(bone=[dict(name=str(i)) for i in range(1025)]),
     "contain themselves": showing(dict(type="armature", name="a")),
