@@ -2,6 +2,7 @@
 #include "scene/action_manager.h"
 #include "script/binding.h"
 #include "script/callback.h"
+#include "script/stack.h"
 
 enum { MAX_SECONDS = 1000000, MAX_TIMES = 1000000 };
 
@@ -32,6 +33,7 @@ static struct action *push_action(enum action_type type, const char *name)
 
 static duk_ret_t create_tween(duk_context *context)
 {
+    script_stack_expire();
     int row = duk_get_current_magic(context);
     struct tween tween = tweens[row].tween;
     tween.seconds = binding_number_within(0, 0, MAX_SECONDS);

@@ -2,7 +2,9 @@
 #include "script/binding.h"
 
 #include "core/autorelease.h"
+#include "script/stack.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,6 +12,7 @@
 
 /* So that optional arguments read as undefined. */
 enum { CONSTRUCTOR_ARGUMENTS = 4 };
+enum { MAX_FUNCTIONS = 512 };
 
 static const double MAX_NUMBER = 1e9;
 
@@ -29,22 +32,46 @@ void binding_push_space(const char *path)
     }
 }
 
+/* A function's magic number is its place here. */
+static duk_c_function functions_by_magic[MAX_FUNCTIONS];
+
+static duk_ret_t enter_function(duk_context *context)
+{
+    script_stack_expire();
+    return functions_by_magic[duk_get_current_magic(context)](context);
+}
+
+static void put_functions(const duk_function_list_entry *functions)
+{
+    for (const duk_function_list_entry *at = functions; at && at->key; at++) {
+        int magic = 0;
+        while (functions_by_magic[magic] && functions_by_magic[magic] != at->value)
+            magic++;
+        assert(magic + 1 < MAX_FUNCTIONS);
+        functions_by_magic[magic] = at->value;
+        duk_push_c_function(vm, enter_function, at->nargs);
+        duk_set_magic(vm, -1, magic);
+        duk_put_prop_string(vm, -2, at->key);
+    }
+}
+
 void binding_add_functions(const char *path, const duk_function_list_entry *functions)
 {
     binding_push_space(path);
-    duk_put_function_list(vm, -1, functions);
+    put_functions(functions);
     duk_pop(vm);
 }
 
 void binding_add_methods(const struct ref_class *type, const duk_function_list_entry *methods)
 {
     wrapper_push_prototype(type);
-    duk_put_function_list(vm, -1, methods);
+    put_functions(methods);
     duk_pop(vm);
 }
 
 static const struct binding_class *current_class(void)
 {
+    script_stack_expire();
     duk_push_current_function(vm);
     duk_get_prop_literal(vm, -1, CLASS_KEY);
     const struct binding_class *definition = duk_get_pointer(vm, -1);
@@ -106,8 +133,7 @@ void binding_add_class(const struct binding_class *definition)
         duk_put_prop_literal(vm, -2, "create");
     }
     wrapper_push_prototype(type);
-    if (definition->methods)
-        duk_put_function_list(vm, -1, definition->methods);
+    put_functions(definition->methods);
     for (const struct binding_property *at = definition->properties; at && at->name; at++)
         add_property(at);
     duk_put_prop_literal(vm, -2, "prototype");
@@ -117,6 +143,7 @@ void binding_add_class(const struct binding_class *definition)
 
 void *binding_this(const struct ref_class *type)
 {
+    script_stack_expire();
     duk_push_this(vm);
     void *object = wrapper_require(-1, type);
     duk_pop(vm);

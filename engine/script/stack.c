@@ -5,8 +5,10 @@
 
 #include <plateau.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct script_stack reported;
+static bool is_current;
 static char *reported_path;
 
 static duk_ret_t read_frames(duk_context *context, void *data)
@@ -26,8 +28,8 @@ static duk_ret_t read_frames(duk_context *context, void *data)
             duk_get_prop_literal(context, -1, "name");
             struct script_frame *frame = &stack->frames[stack->count++];
             frame->line = line;
-            snprintf(frame->function, sizeof(frame->function), "%s",
-                     duk_get_string_default(context, -1, ""));
+            *stpncpy(frame->function, duk_get_string_default(context, -1, ""),
+                     sizeof(frame->function) - 1) = '\0';
             duk_pop_2(context);
         }
         duk_pop(context);
@@ -69,5 +71,12 @@ void script_stack_stop_reports(void)
 
 void script_stack_refresh(void)
 {
-    script_stack_read(&reported);
+    if (!is_current)
+        script_stack_read(&reported);
+    is_current = true;
+}
+
+void script_stack_expire(void)
+{
+    is_current = false;
 }

@@ -22,3 +22,5 @@ void script_stack_stop_reports(void);
 /* Takes the stack that plateau gets from now on. plateau may ask from within any GL call or malloc,
  * where Duktape must not be entered, so the engine takes it just before each report instead. */
 void script_stack_refresh(void);
+/* Call it whenever the script may have moved on. Until then, one look at its stack serves. */
+void script_stack_expire(void);

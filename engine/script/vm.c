@@ -138,6 +138,7 @@ bool vm_protect(duk_safe_call_function function, void *data)
     if (duk_safe_call(vm, function, data, 0, 1) != DUK_EXEC_SUCCESS && !state.failed)
         record_failure();
     duk_pop(vm);
+    script_stack_expire();
     return !state.failed;
 }
 

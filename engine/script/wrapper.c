@@ -138,6 +138,7 @@ static struct wrapper *wrapper_at(duk_context *context, duk_idx_t index)
 /* Duktape may run this at any allocation, so it must not free engine objects. */
 static duk_ret_t finalize(duk_context *context)
 {
+    script_stack_expire();
     struct wrapper *wrapper = wrapper_at(context, 0);
     if (!wrapper)
         return 0;

@@ -18,16 +18,21 @@ subdir('runtimes')
 subdir('unwind')
 subdir('vulkan')
 
+# A sanitizer's runtime cannot be preloaded into any program, but UBSan can trap without one.
+probe_checks = get_option('b_sanitize').contains('undefined') ? [
+  '-fsanitize=undefined', '-fsanitize-undefined-trap-on-error'] : []
+
 probe_arguments = {
   'sources': probe_sources,
   'dependencies': [ledger_dep, vulkan_ledger_dep, plateau_h_dep,
                    dependency('egl').partial_dependency(compile_args: true, includes: true)],
   'include_directories': layer_inc,
   'gnu_symbol_visibility': 'hidden',
-  'c_args': ['-fno-builtin-malloc', '-fno-builtin-calloc', '-fno-plt', '-U_FORTIFY_SOURCE'],
+  'c_args': ['-fno-builtin-malloc', '-fno-builtin-calloc', '-fno-plt', '-U_FORTIFY_SOURCE',
+             probe_checks],
   # A private search for unwind tables shares no lock with the program's exceptions. Binding at load
   # keeps ld.so out of malloc.
   'link_args': ['-static-libgcc', '-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic-functions', '-Wl,-z,now'],
-  # dlsym relies on a tail call, and a sanitizer's runtime cannot be preloaded into any program.
+  # dlsym relies on a tail call.
   'override_options': ['optimization=3', 'b_sanitize=none', 'b_coverage=false', 'b_lto=true'],
 }

@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+enum { GUESSES = 256 };
+
 struct module_path {
     UT_hash_handle hh;
     uint32_t given, absolute; /* Texts. */
@@ -38,19 +40,28 @@ void sites_init(void)
     book->block_group_count = 1 + KIND_COUNT;
 }
 
-static uint32_t store(struct interner *interner, const void *bytes, size_t size)
+/* What is stored never changes, so a guess can be checked without the lock. */
+static uint32_t store(struct interner *interner, const void *bytes, size_t size,
+                      _Atomic uint32_t *guess)
 {
+    uint32_t id = atomic_load_explicit(guess, memory_order_acquire);
+    if (id && id + size < interner->capacity && !interner->area[id + size] &&
+        memcmp(interner->area + id, bytes, size) == 0)
+        return id;
     lock_take(&probe.table_lock);
-    uint32_t id = intern(interner, bytes, size);
+    id = intern(interner, bytes, size);
     lock_release(&probe.table_lock);
     if (!id)
         probe.book->overflowed = true;
+    atomic_store_explicit(guess, id, memory_order_release);
     return id;
 }
 
+/* The same text mostly comes from the same place. */
 uint32_t text_intern(const char *text, size_t size)
 {
-    return store(&texts, text, size);
+    static _Atomic uint32_t guesses[GUESSES];
+    return store(&texts, text, size, &guesses[table_hash(&text, sizeof(text)) % GUESSES]);
 }
 
 uint32_t string_intern(const char *text)
@@ -99,7 +110,10 @@ static uint32_t module_text(const struct link_map *module)
 
 uint32_t site_store(const struct book_site *site)
 {
-    return store(&sites, site, sizeof(site->count) + site->count * sizeof(site->frames[0]));
+    static _Atomic uint32_t guesses[GUESSES];
+    uint64_t position = site->count ? site->frames[0].position : 0;
+    return store(&sites, site, sizeof(site->count) + site->count * sizeof(site->frames[0]),
+                 &guesses[position % GUESSES]);
 }
 
 uint32_t site_intern(const uintptr_t *return_addresses, int count)

@@ -1,9 +1,8 @@
 /* stack.c: unwinds each distinct stack once, and recognises it from then on.
  *
  * Unwinding costs microseconds. It also shows how large each frame is and where its return address
- * lies, and a cache keeps that under a hash of the return addresses so far. The next walk reads one
- * word from the stack and one entry for each frame, until it comes to an entry that holds the
- * id. */
+ * lies, and a cache keeps that under the frame's address. The next walk reads one word from the
+ * stack and one entry for each frame, and then finds the id under a hash of all those words. */
 #include "probe/stack.h"
 
 #include "probe/modules.h"
@@ -25,7 +24,7 @@ enum {
 };
 
 /* A step's value has the frame's size in its low half, and the slot's offset in the high one. */
-static const uint64_t IS_ID = 1ULL << 63;
+static const uint64_t IS_ID = 1ULL << 63, IS_LAST = 1ULL << 62;
 
 /* `check` is the key xor the value, so an entry torn by two threads matches nothing. */
 struct entry {
@@ -66,6 +65,18 @@ static uint64_t extend(uint64_t key, uintptr_t ip)
 static uint64_t first_key(enum walk walk, uintptr_t ip)
 {
     return extend((atomic_load_explicit(&generation, memory_order_relaxed) << 2 | walk) << 48, ip);
+}
+
+/* For a frame that is not the first. It is the same in every stack, so that few entries serve all.
+ */
+static uint64_t step_key(enum walk walk, uintptr_t ip)
+{
+    return first_key(walk, ~ip);
+}
+
+static int max_frames(enum walk walk)
+{
+    return walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES;
 }
 
 static struct entry *bucket(uint64_t key)
@@ -129,7 +140,7 @@ static bool add_frame(struct trace *trace, struct caller frame)
         if (role != ROLE_RUNTIME)
             return false;
     }
-    return trace->count < (trace->walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES);
+    return trace->count < max_frames(trace->walk);
 }
 
 /* The first frame is known already. */
@@ -190,9 +201,11 @@ __attribute__((noinline, cold)) static uint32_t unwind(enum walk walk, struct ca
         uint64_t step = find_step(trace.frames[i], trace.frames[i + 1]);
         if (!step)
             return id;
-        remember(key, step);
+        remember(i ? step_key(walk, addresses[i]) : key, step);
         key = extend(key, addresses[i + 1]);
     }
+    if (trace.count > 1 && trace.count < max_frames(walk))
+        remember(step_key(walk, addresses[trace.count - 1]), IS_LAST);
     remember(key, IS_ID | id);
     return id;
 }
@@ -208,20 +221,23 @@ static uintptr_t stack_limit(uintptr_t sp)
 }
 
 /* Notes in `path`, if there is one, the words that it reads. The result lacks IS_ID on a miss. */
-static inline uint64_t follow_steps(uint64_t key, uint64_t value, uintptr_t sp, struct path *path)
+static inline uint64_t follow_steps(enum walk walk, uint64_t key, uint64_t value, uintptr_t sp,
+                                    struct path *path)
 {
+    if (!value || value & IS_ID)
+        return value;
     uintptr_t limit = stack_limit(sp);
-    for (int depth = 0; value && !(value & IS_ID) && depth < BOOK_SITE_FRAMES; depth++) {
+    for (int depth = 1; depth < max_frames(walk) && value && value != IS_LAST; depth++) {
         const uintptr_t *slot = (const uintptr_t *)(sp + (value >> 32));
         if ((uintptr_t)slot >= limit)
-            break;
+            return 0;
         if (path)
             path->words[path->count++] = (struct word){slot, *slot};
         sp += (uint32_t)value;
         key = extend(key, *slot);
-        value = recall(key);
+        value = recall(step_key(walk, *slot));
     }
-    return value;
+    return recall(key);
 }
 
 uint32_t stack_walk(enum walk walk, struct caller caller)
@@ -229,7 +245,7 @@ uint32_t stack_walk(enum walk walk, struct caller caller)
     uint64_t key = first_key(walk, caller.ip);
     uint64_t value = recall(key);
     if (!(value & IS_ID))
-        value = follow_steps(key, value, caller.sp, NULL);
+        value = follow_steps(walk, key, value, caller.sp, NULL);
     return value & IS_ID ? (uint32_t)value : unwind(walk, caller);
 }
 
@@ -250,7 +266,7 @@ bool stack_recognise(struct caller caller, uint32_t *site)
     }
 
     path->count = 0;
-    uint64_t value = follow_steps(key, recall(key), caller.sp, path);
+    uint64_t value = follow_steps(WALK_SITE, key, recall(key), caller.sp, path);
     path->key = key;
     path->sp = value & IS_ID ? caller.sp : 0;
     *site = path->site = (uint32_t)value;
