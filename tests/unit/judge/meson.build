@@ -6,3 +6,8 @@ foreach name : ['accepted', 'families', 'growth', 'leaks', 'terms', 'update']
                         dependencies: [judge_dep, cmocka_dep]),
        suite: 'judge', timeout: 120)
 endforeach
+
+test('recordings', executable('test_recordings', 'test_recordings.c',
+       c_args: '-DRECORDINGS="@0@"'.format(meson.current_source_dir() / 'recordings'),
+       dependencies: [explain_dep, files_dep, cmocka_dep]),
+     suite: 'judge')
