@@ -12,19 +12,31 @@ static char **choose_llvmpipe(char **env)
     env = g_environ_setenv(env, "LIBGL_ALWAYS_SOFTWARE", "1", TRUE);
     env = g_environ_setenv(env, "GALLIUM_DRIVER", "llvmpipe", TRUE);
     env = g_environ_setenv(env, "__GLX_VENDOR_LIBRARY_NAME", "mesa", TRUE);
-    /* A program that brings SwiftShader along sees no other driver. */
-    env = g_environ_setenv(env, "VK_LOADER_DRIVERS_SELECT", "lvp*,*swiftshader*", TRUE);
     if (g_file_test(mesa_vendor, G_FILE_TEST_EXISTS) &&
         !g_environ_getenv(env, "__EGL_VENDOR_LIBRARY_DIRS"))
         env = g_environ_setenv(env, "__EGL_VENDOR_LIBRARY_FILENAMES", mesa_vendor, FALSE);
     return env;
 }
 
+/* A workload's own list of drivers stands. One from the shell does if it has a software driver. */
+static char **choose_lavapipe(char **env, char **own)
+{
+    static const char *const lists[] = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const char *list = g_environ_getenv(env, lists[i]);
+        if (list && !strstr(list, "lvp") && !strstr(list, "swiftshader"))
+            env = g_environ_unsetenv(env, lists[i]);
+    }
+    if (g_environ_getenv(own, lists[0]) || g_environ_getenv(own, lists[1]))
+        return env;
+    return g_environ_setenv(env, "VK_LOADER_DRIVERS_SELECT", "*lvp*,*swiftshader*", TRUE);
+}
+
 char **environment_create(const struct workload *workload, const char *shader_cache)
 {
     char **env = g_get_environ();
     if (!workload->gpu)
-        env = choose_llvmpipe(env);
+        env = choose_lavapipe(choose_llvmpipe(env), workload->env);
     /* Rasteriser threads hold on to tens of megabytes for as long as they happen to lag. */
     env = g_environ_setenv(env, "LP_NUM_THREADS", "0", TRUE);
     /* The order of a hash table decides how an atlas is packed, and when a collector runs. */

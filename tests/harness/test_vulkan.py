@@ -173,6 +173,17 @@ def test_layer_arrives_from_a_folder_with_separators_in_its_name(build, tmp_path
     assert run.returncode == 1 and "VkSampler" in run.stdout, run.stdout
 
 
+def test_driver_is_lavapipe_unless_the_workload_or_gpu_says_otherwise(cli, program, tmp_path):
+    arguments = program("vulkan_lifetimes", "picture_fixed")
+    shell = {"VK_ICD_FILENAMES": "/nonexistent/vendor_icd.json"}
+    assert cli("run", *arguments, env=shell).result["renderer"] == "llvmpipe"
+    assert "error -9 from vkCreateInstance" in cli("run", "--gpu", *arguments, env=shell).stdout
+
+    (manifest,) = Path("/usr/share/vulkan/icd.d").glob("lvp*")
+    shutil.copy(manifest, tmp_path / "mine.json")
+    assert cli("run", "--env", f"VK_DRIVER_FILES={tmp_path}/mine.json", *arguments).status == 0
+
+
 def test_nothing_of_plateau_needs_a_vulkan_loader(build):
     for name in "plateau", "libplateau-probe.so":
         needed = subprocess.check_output(["readelf", "--dynamic", build / name], text=True)

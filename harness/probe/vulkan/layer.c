@@ -131,6 +131,8 @@ VkResult layer_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInf
         }
         if (is_recorded) {
             chain->scope = begin_scope(parent->scope, TYPE_VkDevice, *device);
+            /* A queue works beside the program, as a thread of its own would. */
+            probe.book->has_threads = true;
             chain->shows_uploads = sees_all_mappings(chain);
             check_extensions(info->ppEnabledExtensionNames, info->enabledExtensionCount);
             meet_driver(parent, physical);
