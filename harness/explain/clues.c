@@ -110,7 +110,7 @@ void clues_add_finding(struct result *result, const struct recording *recording,
             worst_rate = rate;
         }
     }
-    if (!worst)
+    if (!worst || !worst->holder)
         return;
     struct finding *finding = findings_append(result->findings);
     finding->verdict = result->verdict;

@@ -104,7 +104,8 @@ struct circumstances circumstances_of(const struct result *result, int distance)
     const struct metric_result *gpu = result_metric(result, METRIC_GPU_BYTES);
     bool is_toolkit = result->driven && result->threaded && gpu;
     return (struct circumstances){result->threaded || result->collector, distance,
-                                  is_toolkit ? (double)gpu->level / 100 : 0};
+                                  is_toolkit ? (double)gpu->level / 100 : 0,
+                                  result_metric(result, METRIC_COMMAND_POOLS)};
 }
 
 static double tolerance_of(const struct metric_result *metric, int64_t stored, double share,
@@ -118,6 +119,9 @@ static double tolerance_of(const struct metric_result *metric, int64_t stored, d
     if (circumstances.gpu_slack > 0 && metric->info->source == SOURCE_GPU)
         tolerance = fmax(tolerance, metric_is_bytes(metric->name) ? circumstances.gpu_slack
                                                                   : fmax(size / 2, 16));
+    /* A few more frames in flight, each with its commands, fences and sets. */
+    if (circumstances.has_queue && metric->info->flags & METRIC_IN_FLIGHT)
+        tolerance = fmax(tolerance, fmax(size / 4, 8));
     if (metric->has_tolerance)
         tolerance = limit_amount(&metric->tolerance, size);
     return fmax(tolerance,

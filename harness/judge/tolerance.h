@@ -25,8 +25,9 @@ struct comparison {
 struct circumstances {
     bool is_timed; /* Threads, or garbage that a runtime's tables have to make room for. */
     int distance;  /* From the baseline's environment, as in struct baseline_entry. */
-    double
-        gpu_slack; /* In bytes, if what a toolkit has cached is up to the timing of input. Or 0. */
+    /* In bytes, if what a toolkit has cached is up to the timing of input. Or 0. */
+    double gpu_slack;
+    bool has_queue; /* Vulkan's, which works at a pace of its own. */
 };
 
 struct circumstances circumstances_of(const struct result *result, int distance);

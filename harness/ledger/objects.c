@@ -6,6 +6,9 @@ void object_list(struct ledger *ledger, struct object *object, struct object **t
     const struct allocator *allocator = &ledger->params.allocator;
     object->name = name;
     object->table = table;
+    /* Among a million addresses, some chain is always long enough to have the table doubled. */
+    if (*table)
+        (*table)->hh.tbl->noexpand = (*table)->hh.tbl->num_buckets > HASH_COUNT(*table);
     HASH_ADD_BYHASHVALUE(hh, *table, name, sizeof(name), name_hash(name), object);
 }
 

@@ -74,6 +74,7 @@ enum metric_flag {
     METRIC_NO_PEAK = 1 << 3,       /* What is there at a mark is a matter of timing. */
     METRIC_BY_PROCESSORS = 1 << 4, /* Programs size their pools by the machine. */
     METRIC_BY_DRIVER = 1 << 5,     /* Each driver asks for other sizes, and so for other blocks. */
+    METRIC_IN_FLIGHT = 1 << 6,     /* On Vulkan, engines make more while the queue lags. */
 };
 
 /* The default terms. */

@@ -324,6 +324,28 @@ static void pools_and_compilers_have_room_in_a_program_with_threads(void **state
     assert_int_equal(judge_threaded(*state, RUN("threads", .level = 3)), VERDICT_REGRESSION);
 }
 
+static enum verdict judge_with_queue(struct bench *bench, struct run run)
+{
+    struct metric_result *metric = bench_measure(bench, run);
+    struct metric_result *pools = result_add_metric(bench->recording->measured, "command_pools");
+    g_array_append_vals(pools->samples, metric->samples->data, metric->samples->len);
+    memset(pools->samples->data, 0, pools->samples->len * sizeof(int64_t));
+    g_array_append_vals(pools->peaks, pools->samples->data, pools->samples->len);
+    return bench_compare(bench);
+}
+
+static void lagging_queue_may_need_a_few_more_fences_but_no_more_images(void **state)
+{
+    bench_record(*state, RUN("syncs", .level = 14));
+    assert_int_equal(bench_judge(*state, RUN("syncs", .level = 17)), VERDICT_REGRESSION);
+    assert_int_equal(judge_with_queue(*state, RUN("syncs", .level = 17)), VERDICT_PASS);
+    assert_int_equal(judge_with_queue(*state, RUN("syncs", .level = 23)), VERDICT_REGRESSION);
+    assert_int_equal(judge_with_queue(*state, RUN("syncs", .level = 14, .rate = 0.25)),
+                     VERDICT_LEAK);
+    bench_record(*state, RUN("textures", .level = 14));
+    assert_int_equal(judge_with_queue(*state, RUN("textures", .level = 15)), VERDICT_REGRESSION);
+}
+
 static enum verdict judge_driven(struct bench *bench, struct run run)
 {
     bench_measure(bench, run);
@@ -472,6 +494,7 @@ int main(void)
         BENCH_TEST(a_peak_that_the_scheduler_set_is_held_only_to_a_budget),
         BENCH_TEST(pools_and_compilers_have_room_in_a_program_with_threads),
         BENCH_TEST(driven_toolkit_may_cache_a_little_more),
+        BENCH_TEST(lagging_queue_may_need_a_few_more_fences_but_no_more_images),
         BENCH_TEST(tables_that_hold_garbage_have_room_too),
         BENCH_TEST(rss_may_fill_a_scripts_heap_but_no_more),
         BENCH_TEST(threads_are_compared_only_on_as_many_processors),
