@@ -1,5 +1,6 @@
 harness_inc = include_directories('.')
 glib_dep = dependency('glib-2.0', version: '>=2.72')
+embed_script = files('embed.py')
 
 # Inside the program under test.
 subdir('include')

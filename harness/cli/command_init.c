@@ -17,8 +17,8 @@ static char *find_way_back(void)
 static char *format_workload(const struct options *options)
 {
     g_autoptr(cJSON) root = cJSON_CreateObject();
-    cJSON *command = cJSON_AddArrayToObject(root, "command");
-    for (char **word = options->command; *word; word++)
+    cJSON *command = options->command ? cJSON_AddArrayToObject(root, "command") : NULL;
+    for (char **word = options->command; word && *word; word++)
         cJSON_AddItemToArray(command, cJSON_CreateString(*word));
     g_autofree char *cwd = find_way_back();
     cJSON_AddStringToObject(root, "cwd", cwd);
@@ -105,9 +105,9 @@ static enum status initialise(const struct options *options, const char *path, c
 
 enum status command_init(const struct options *options)
 {
-    if (!options->command || !options->name || options->paths->len)
+    if (!(options->command || options->page) || !options->name || options->paths->len)
         return console_complain("init needs a name and a command: plateau init --name NAME "
-                                "[options] -- COMMAND");
+                                "[options] -- COMMAND, or --page FILE in its place");
     g_autofree char *path = workload_path(options->name);
     g_autofree char *text = format_workload(options);
     if (!g_utf8_validate(text, -1, NULL))

@@ -19,8 +19,10 @@ static void advise_on_baseline(const struct job *job, struct result *result)
         result_add_notice(result, "The baseline was not compared, as --param changes the work.");
     } else if (!path) {
         if (passed && !result->one_pass)
-            result_add_notice(result, "Only growth was judged: a command needs --name to have a "
-                                      "baseline, which `plateau update` then records.");
+            result_add_notice(result,
+                              "Only growth was judged: a %s needs --name to have a "
+                              "baseline, which `plateau update` then records.",
+                              job->workload->page ? "page" : "command");
     } else if (job->baseline) {
         if (result->verdict == VERDICT_REGRESSION && !result_over_budget(result))
             result_add_notice(result, "If this is intended, record it with: plateau update%s",

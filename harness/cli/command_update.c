@@ -105,8 +105,9 @@ enum status command_update(const struct options *options)
 {
     if (options->from)
         return update_from_files(options);
-    if (options->command && !options->name)
-        return console_complain("a command needs --name NAME, which names its baseline");
+    if ((options->command || options->page) && !options->name)
+        return console_complain("a %s needs --name NAME, which names its baseline",
+                                options->page ? "page" : "command");
     g_autoptr(GPtrArray) results = results_create();
     return batch_run_arguments(options, conclude, results);
 }

@@ -31,7 +31,7 @@ _plateau() {
     value=$(awk -v option="$previous" '$1 == option { print $2 }' <<<"$options")
 
     case $value in
-    FILE)
+    FILE | 'FILE|URL')
         compopt -o filenames 2>/dev/null
         _plateau_offer -f -- "$current"
         ;;

@@ -29,18 +29,33 @@ struct question {
     const struct baseline *baseline;
 };
 
-static enum outlook judge_so_far(const struct recording *recording, void *data)
+static void judge(struct judgement *judgement, const struct recording *recording,
+                  const struct question *question)
 {
-    const struct question *question = data;
     struct stacks stacks;
     stacks_init(&stacks, recording);
+    judgement_init(judgement, recording, question->workload, question->baseline, &stacks);
+    stacks_finish(&stacks);
+}
+
+static enum verdict blame(const struct recording *recording, GPtrArray *groups, void *data)
+{
     struct judgement judgement;
-    judgement_init(&judgement, recording, question->workload, question->baseline, &stacks);
+    judge(&judgement, recording, data);
+    judgement_blame(&judgement, groups);
+    enum verdict verdict = judgement.result->verdict;
+    judgement_finish(&judgement);
+    return verdict;
+}
+
+static enum outlook judge_so_far(const struct recording *recording, void *data)
+{
+    struct judgement judgement;
+    judge(&judgement, recording, data);
     enum outlook outlook = judgement.proven ? OUTLOOK_PROVEN : OUTLOOK_CLEAR;
     if (judgement.in_doubt)
         outlook = judgement.fills_pools ? OUTLOOK_SLOW_DOUBT : OUTLOOK_IN_DOUBT;
     judgement_finish(&judgement);
-    stacks_finish(&stacks);
     return outlook;
 }
 
@@ -75,6 +90,7 @@ struct result *measure_workload(const struct workload *workload, const struct ba
     own.shader_cache = cache.folder;
     own.collect_from = baseline ? baseline->collected_from : 0;
     own.outlook = judge_so_far;
+    own.blame = blame;
     own.outlook_data = &(struct question){workload, baseline};
     struct result *result = measure_once(workload, baseline, &own, saved);
     if (may_have_been_cold(result)) {

@@ -185,6 +185,13 @@ const struct option option_table[] = {
     {"one-pass", NULL, "The cycles are different tests, whatever their names; judge no growth",
      take_flag, .commands = DESCRIBING},
 
+    {"page", "FILE|URL", "Run this web page, which may have a query, in Chromium", take_text,
+     .commands = DESCRIBING, .heading = "Web pages"},
+    {"scenario", "FILE", "Do each cycle by calling this module's default export", take_text,
+     .commands = DESCRIBING},
+    {"root", "DIR", "Serve this folder instead of the page's own", take_text,
+     .commands = DESCRIBING},
+
     {"xvfb", NULL, "Give the program a private X server", take_flag, .commands = DESCRIBING,
      .heading = "The program"},
     {"gpu", NULL, "Use the machine's own driver instead of llvmpipe", take_flag,
@@ -344,6 +351,11 @@ bool options_parse(struct options *options, enum command_id command, char **word
     }
     if (options->command && (!options->command[0] || !*options->command[0]))
         return files_fail(error, "-- needs a command after it");
+    options->page = cJSON_GetStringValue(options_find_work(options, "page"));
+    if (options->page && (options->command || options->paths->len))
+        return files_fail(error, "--page is a workload of its own; \"%s\" is extra",
+                          options->command ? options->command[0]
+                                           : (char *)options->paths->pdata[0]);
 
     /* Checked once here, so that a bad value is not reported for each workload. */
     struct workload *trial = workload_from_command(NULL, options->work, error);

@@ -32,6 +32,7 @@ struct options {
     GString *repeated; /* The words that a later `plateau update` needs, each after a space. */
     GPtrArray *paths;  /* The arguments that are not options. */
     char **command;    /* What follows `--`, or NULL. */
+    const char *page;  /* That of `work`, or NULL. */
 
     const char *name;
     const char *baselines;

@@ -53,7 +53,13 @@ static bool check_job(GHashTable *outputs, const struct job *job, GError **error
     if (!check_apart(outputs, job->path, error) ||
         !check_apart(outputs, workload ? workload->baseline_path : NULL, error))
         return false;
-    for (char **word = workload ? workload->argv : NULL; word && *word; word++) {
+    if (!workload)
+        return true;
+    g_autofree char *page =
+        workload->page ? g_strndup(workload->page, strcspn(workload->page, "?#")) : NULL;
+    g_autofree char *index = page ? g_build_filename(page, "index.html", NULL) : NULL;
+    char *page_files[] = {page, index, workload->scenario, NULL};
+    for (char **word = page ? page_files : workload->argv; word && *word; word++) {
         g_autofree char *path = g_canonicalize_filename(*word, workload->cwd);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !check_apart(outputs, path, error))
             return false;
@@ -67,7 +73,8 @@ static bool check_expendable(const char *path, GError **error)
     bool candidate = disk_is_json(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autoptr(GString) text = candidate ? disk_read(path, WORKLOAD_MAX_BYTES, NULL) : NULL;
     g_autoptr(cJSON) root = text ? cJSON_Parse(text->str) : NULL;
-    bool workload = cJSON_HasObjectItem(root, "script") || cJSON_HasObjectItem(root, "command");
+    bool workload = cJSON_HasObjectItem(root, "script") || cJSON_HasObjectItem(root, "command") ||
+                    cJSON_HasObjectItem(root, "page");
     return !(workload || cJSON_HasObjectItem(root, "environments")) ||
            files_fail(error, "a report would overwrite %s, which is a %s", path,
                       workload ? "workload" : "baseline");

@@ -28,12 +28,14 @@ static struct job *add_job(GPtrArray *jobs, const struct options *options, const
     g_ptr_array_add(jobs, job);
     job->path = g_strdup(path);
     const char *source = options->command ? options->command[0] : path;
-    job->name = options->name ? g_strdup(options->name) : g_path_get_basename(source);
+    job->name =
+        options->name ? g_strdup(options->name) : workload_name_subject(source, options->page);
     if (path && !options->name && disk_is_json(job->name))
         job->name[strlen(job->name) - strlen(".json")] = '\0';
 
     GString *arguments = g_string_new(options->repeated->str);
-    console_append_word(arguments, path ? path : "--");
+    if (source)
+        console_append_word(arguments, path ? path : "--");
     for (char **word = options->command; word && *word; word++)
         console_append_word(arguments, *word);
     job->arguments = g_string_free(arguments, FALSE);
@@ -71,9 +73,10 @@ static bool list_jobs(GPtrArray *jobs, const struct options *options, GError **e
     if (options->command && options->paths->len)
         return files_fail(error, "give workloads or a command after --, not both; \"%s\" is extra",
                           (char *)options->paths->pdata[0]);
-    if (!options->command && !options->paths->len)
-        return files_fail(error, "name a workload file, a folder of them, or a command after --");
-    if (options->command)
+    if (!options->command && !options->page && !options->paths->len)
+        return files_fail(
+            error, "name a workload file, a folder of them, a --page, or a command after --");
+    if (options->command || options->page)
         add_job(jobs, options, NULL);
     FOR_EACH (char, path, options->paths) {
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -101,7 +104,7 @@ static bool check_names(const GPtrArray *jobs, GError **error)
 
 static bool runs_script(const struct job *job)
 {
-    return job->path && job->workload &&
+    return job->path && job->workload && job->workload->argv &&
            g_str_equal(job->workload->argv[0], part_path(PART_ENGINE));
 }
 
@@ -118,7 +121,10 @@ static bool load_workload(struct job *job, const struct options *options, GError
         return baselines_check_name(job->name, error);
 
     bool program = g_file_test(job->path, G_FILE_TEST_IS_EXECUTABLE);
-    if (!disk_is_json(job->path) && (program || g_str_has_suffix(job->path, ".js"))) {
+    if (g_regex_match_simple("^https?://|\\.html?([?#]|$)", job->path, G_REGEX_RAW, 0)) {
+        g_clear_error(error);
+        files_fail(error, "%s is not a workload file; a page goes after --page", job->path);
+    } else if (!disk_is_json(job->path) && (program || g_str_has_suffix(job->path, ".js"))) {
         g_clear_error(error);
         files_fail(error, "%s is not a workload file; %s", job->path,
                    program ? "a program goes after --" : "name it as the \"script\" of one");

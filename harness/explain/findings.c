@@ -51,6 +51,24 @@ static void add_holders(struct finding *finding, const struct cause *cause, stru
     }
 }
 
+/* Those of the main leak or, where GL itself holds that, of the next that has any. */
+static void add_retainers(struct finding *finding, const struct cause *cause,
+                          const struct recording *recording, struct stacks *stacks)
+{
+    const struct suspect *held = cause->main;
+    if (suspect_group(held)->flags & GROUP_DELETED && cause->chain->len > 0)
+        held = g_array_index(cause->chain, struct link, cause->chain->len - 1).suspect;
+    FOR_EACH (struct group, retainer, recording->groups) {
+        if (!held || retainer->kind != KIND_RETAINER || !retainer->name ||
+            retainer->held != suspect_group(held))
+            continue;
+        struct holder *holder = finding_add_holder(finding);
+        holder->kind = g_strdup(retainer->name);
+        holder->is_path = true;
+        stacks_fill(stacks, retainer, holder->retained_at);
+    }
+}
+
 static bool is_in_chain(const struct cause *cause, const struct suspect *suspect)
 {
     for (guint i = 0; i < cause->chain->len; i++)
@@ -135,6 +153,7 @@ struct finding *findings_add_cause(GPtrArray *findings, const struct cause *caus
     finding->label = g_strdup(naming_label(leak->groups));
     stacks_fill_finding(stacks, suspect_group(cause->main), finding);
     add_holders(finding, cause, stacks);
+    add_retainers(finding, cause, recording, stacks);
     add_companions(finding, cause);
     finding->hint = hint_for(cause, recording, stacks, finding->hint_at);
     finding->picture = picture_of_group(recording, suspect_group(cause->main));

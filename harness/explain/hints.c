@@ -91,6 +91,20 @@ static char *still_attached(const struct evidence *evidence)
         noun, holder);
 }
 
+static char *dropped_by_script(const struct evidence *evidence)
+{
+    const struct kind_info *info = &kind_infos[evidence->group->kind];
+    if (!(evidence->group->flags & GROUP_DROPPED))
+        return NULL;
+    g_auto(GStrv) words = g_strsplit(info->noun, " ", -1);
+    for (char **word = words; *word; word++)
+        **word = g_ascii_toupper(**word);
+    g_autofree char *type = g_strjoinv("", words);
+    return g_strdup_printf("dropped without delete%s(), or the library's dispose() or destroy(): "
+                           "nothing holds it, but only a late garbage collection frees it",
+                           type);
+}
+
 static char *from_clues(const struct evidence *evidence)
 {
     return clues_hint(evidence->cause, evidence->recording, evidence->stacks, evidence->blamed);
@@ -114,6 +128,9 @@ static char *from_the_leak_alone(const struct evidence *evidence)
     if (leak->kind == KIND_SHARED)
         return g_strdup(
             "nothing maps it, but it lasts until shm_unlink or IPC_RMID, even after the program");
+    if (leak->kind == KIND_CONTEXT && !evidence->group->site)
+        return g_strdup("a WebGL context lasts for as long as anything refers to it or to its "
+                        "canvas, and Chromium allows 16");
     bool is_owner = leak->kind == KIND_CONTEXT || leak->kind == KIND_DESCRIPTOR_POOL ||
                     leak->kind == KIND_COMMAND_POOL;
     if (is_owner && evidence->cause->suspects->len > 1)
@@ -127,7 +144,8 @@ char *hint_for(const struct cause *cause, const struct recording *recording, str
 {
     /* The most telling first. */
     static char *(*const rules[])(const struct evidence *) = {
-        dropped_container, missed_delete, retained, still_attached, from_clues, from_the_leak_alone,
+        dropped_container, missed_delete,       retained, still_attached, dropped_by_script,
+        from_clues,        from_the_leak_alone,
     };
     guint links = cause->chain->len;
     const struct evidence evidence = {

@@ -40,6 +40,7 @@ static const struct field holder_fields[] = {
     {FIELD(holder, label, FIELD_STRING)},
     {FIELD(holder, state, FIELD_STRING)},
     {FIELD(holder, per_cycle, FIELD_DOUBLE)},
+    {FIELD(holder, is_path, FIELD_BOOL), .flags = FIELD_SPARSE},
     {FIELD(holder, stack, FIELD_LIST), .members = frame_fields, .add = frame_add},
     {FIELD(holder, retained_at, FIELD_LIST), .members = frame_fields, .add = frame_add},
     {0},

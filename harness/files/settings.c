@@ -168,6 +168,21 @@ static bool set_command(struct settings *settings, const cJSON *list, GError **e
     return true;
 }
 
+static bool set_page(struct settings *settings, const cJSON *value, GError **error)
+{
+    return read_text(value, &settings->workload->page, error);
+}
+
+static bool set_root(struct settings *settings, const cJSON *value, GError **error)
+{
+    return read_text(value, &settings->workload->root, error);
+}
+
+static bool set_scenario(struct settings *settings, const cJSON *value, GError **error)
+{
+    return read_text(value, &settings->workload->scenario, error);
+}
+
 static bool set_cwd(struct settings *settings, const cJSON *value, GError **error)
 {
     return read_text(value, &settings->workload->cwd, error);
@@ -293,6 +308,9 @@ static const struct key {
     {"params", .set = set_params},
     {"backend", .set = set_backend},
     {"command", .set = set_command},
+    {"page", .set = set_page},
+    {"root", .set = set_root},
+    {"scenario", .set = set_scenario, .ends_cycles = true},
     {"cwd", .set = set_cwd},
     {"env", .set = set_env},
     {"cycles", .set = set_cycles, .counts_cycles = true},
@@ -364,6 +382,7 @@ bool settings_apply(struct settings *settings, const cJSON *object, const struct
             cycles_end = true;
             g_clear_pointer(&workload->mark, g_free);
             g_clear_pointer(&workload->drive, g_free);
+            g_clear_pointer(&workload->scenario, g_free);
             workload->mark_frames = 0;
         }
         g_autoptr(GError) cause = NULL;
@@ -378,8 +397,34 @@ bool settings_apply(struct settings *settings, const cJSON *object, const struct
     return true;
 }
 
+static bool check_page(const struct workload *workload, GError **error)
+{
+    const struct {
+        bool is_set;
+        const char *key, *reason;
+    } refusals[] = {
+        {workload->drive || workload->setup, workload->drive ? "drive" : "setup",
+         "a scenario works it instead"},
+        {workload->mark_frames, "mark-frames",
+         "end its cycles with plateau.cycle(), a mark or a scenario"},
+        {workload->xvfb, "xvfb", "the browser needs no display"},
+        {workload->no_draw, "no-draw", "plateau never changes what it draws"},
+        {workload->mark && workload->scenario, "mark", "its scenario already ends the cycles"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+        if (refusals[i].is_set)
+            return files_fail(error, "%s does not apply to this page: %s", refusals[i].key,
+                              refusals[i].reason);
+    return true;
+}
+
 bool settings_check(const struct settings *settings, GError **error)
 {
-    return !settings->workload->setup || settings->workload->drive ||
+    const struct workload *workload = settings->workload;
+    if (workload->page)
+        return check_page(workload, error);
+    if ((workload->argv || settings->script) && (workload->root || workload->scenario))
+        return files_fail(error, "%s applies only to a page", workload->root ? "root" : "scenario");
+    return !workload->setup || workload->drive ||
            files_fail(error, "setup runs before the first drive command, and there is none");
 }

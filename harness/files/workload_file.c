@@ -90,11 +90,15 @@ static bool check_kind(const struct json *json, GError **error)
     static const struct {
         const char *key;
         const char *needs;
-    } rules[] = {{"params", "script"}, {"backend", "script"}, {"cwd", "command"}};
+    } rules[] = {
+        {"params", "script"}, {"backend", "script"}, {"root", "page"}, {"scenario", "page"}};
     const cJSON *root = json->root;
-    if (!member(root, "script") == !member(root, "command"))
+    if (!!member(root, "script") + !!member(root, "command") + !!member(root, "page") != 1)
         return json_fail(json, root, error,
-                         "a workload needs either a \"script\" or a \"command\"");
+                         "a workload needs either a \"script\" or a \"command\" or a \"page\"");
+    if (member(root, "cwd") && member(root, "script"))
+        return json_fail(json, member(root, "cwd"), error,
+                         "\"cwd\" applies only to a \"command\" or a \"page\"");
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
         const cJSON *item = member(root, rules[i].key);
         if (item && !member(root, rules[i].needs))
@@ -116,6 +120,15 @@ static bool resolve_cwd(struct workload *workload, const struct json *json, GErr
                                       "cannot start in %s: %s", wanted, g_strerror(errno));
 }
 
+/* An option's path is typed from the user's folder, and not from the workload's. */
+static void anchor_option(char **path, const cJSON *options, const char *key)
+{
+    if (!member(options, key))
+        return;
+    g_autofree char *typed = *path;
+    *path = g_canonicalize_filename(typed, NULL);
+}
+
 struct workload *workload_parse(const char *path, const GString *text,
                                 const struct workload_params *params, GError **error)
 {
@@ -132,7 +145,11 @@ struct workload *workload_parse(const char *path, const GString *text,
                  settings_apply(&settings, params->options, NULL, error) &&
                  settings_check(&settings, error) && resolve_cwd(settings.workload, &json, error) &&
                  (!settings.script || convert_script(&settings, &json, params, error));
-    return valid ? g_steal_pointer(&settings.workload) : NULL;
+    if (!valid)
+        return NULL;
+    anchor_option(&settings.workload->root, params->options, "root");
+    anchor_option(&settings.workload->scenario, params->options, "scenario");
+    return g_steal_pointer(&settings.workload);
 }
 
 struct workload *workload_load(const char *path, const struct workload_params *params,
@@ -146,8 +163,8 @@ struct workload *workload_from_command(char **argv, const cJSON *options, GError
 {
     g_auto(settings_scope) settings = {0};
     settings_init(&settings);
+    settings.workload->argv = g_strdupv(argv);
     if (!settings_apply(&settings, options, NULL, error) || !settings_check(&settings, error))
         return NULL;
-    settings.workload->argv = g_strdupv(argv);
     return g_steal_pointer(&settings.workload);
 }

@@ -16,5 +16,5 @@ struct workload *workload_parse(const char *path, const GString *text,
                                 const struct workload_params *params, GError **error);
 struct workload *workload_load(const char *path, const struct workload_params *params,
                                GError **error);
-/* `argv` may be NULL, which only checks the options. */
+/* `argv` may be NULL, for a page or only to check the options. */
 struct workload *workload_from_command(char **argv, const cJSON *options, GError **error);

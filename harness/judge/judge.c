@@ -174,8 +174,8 @@ static void weigh_leaks(const struct trial *trial)
         if (!leak_fails(leak, judgement->result))
             continue;
         const struct group *group = leak->groups->pdata[0];
-        judgement->proven |=
-            leak->missed_delete || group->dropped_by || group->flags & GROUP_ORPHANED;
+        judgement->proven |= leak->missed_delete || group->dropped_by ||
+                             group->flags & (GROUP_ORPHANED | GROUP_DROPPED);
         has_objects = true;
         bool is_in_pool = leak->kind == KIND_DESCRIPTOR_SET && group->owner &&
                           group->owner->flags & GROUP_RESET_ONLY;
@@ -239,4 +239,26 @@ void judgement_finish(struct judgement *judgement)
     leaks_finish(&judgement->leaks);
     g_ptr_array_unref(judgement->retained);
     g_hash_table_unref(judgement->ignored);
+}
+
+static int compare_blame(const void *first, const void *second)
+{
+    const struct leak *a = *(struct leak *const *)first, *b = *(struct leak *const *)second;
+    if ((a->kind == KIND_CONTEXT) != (b->kind == KIND_CONTEXT))
+        return a->kind == KIND_CONTEXT ? -1 : 1;
+    return (a->bytes.rate < b->bytes.rate) - (a->bytes.rate > b->bytes.rate);
+}
+
+void judgement_blame(const struct judgement *judgement, GPtrArray *groups)
+{
+    g_autoptr(GPtrArray) failing = g_ptr_array_new();
+    FOR_EACH (struct leak, leak, judgement->leaks.list)
+        if (leak_fails(leak, judgement->result))
+            g_ptr_array_add(failing, leak);
+    FOR_EACH (struct leak, leak, judgement->retained)
+        if (leak->screen->is_over_budget || leak->screen->leaves_more)
+            g_ptr_array_add(failing, leak);
+    g_ptr_array_sort(failing, compare_blame);
+    FOR_EACH (struct leak, leak, failing)
+        g_ptr_array_add(groups, leak->groups->pdata[0]);
 }

@@ -20,3 +20,6 @@ void judgement_init(struct judgement *judgement, const struct recording *recordi
                     const struct workload *workload, const struct baseline *baseline,
                     struct stacks *stacks);
 void judgement_finish(struct judgement *judgement);
+/* Appends the main group of each leak, and each screen's remains, that the run fails for. Contexts
+ * come first, since they keep all the rest, and then the costliest. */
+void judgement_blame(const struct judgement *judgement, GPtrArray *groups);

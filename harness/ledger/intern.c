@@ -30,3 +30,15 @@ uint32_t intern(struct interner *interner, const void *bytes, size_t size)
     HASH_ADD_KEYPTR(hh, interner->index, copy, size, entry);
     return offset;
 }
+
+void interner_finish(struct interner *interner)
+{
+    const struct allocator *allocator = interner->allocator;
+    struct interned *entry = interner->index;
+    HASH_CLEAR(hh, interner->index);
+    while (entry) {
+        struct interned *next = entry->hh.next;
+        allocator->give_back(entry, sizeof(*entry));
+        entry = next;
+    }
+}

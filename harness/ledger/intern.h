@@ -15,3 +15,5 @@ struct interner {
 
 /* Returns the copy's offset, which is aligned to 8 and followed by a NUL, or 0 when full. */
 uint32_t intern(struct interner *interner, const void *bytes, size_t size);
+/* Frees the index. */
+void interner_finish(struct interner *interner);

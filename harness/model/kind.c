@@ -46,6 +46,7 @@ const struct kind_info kind_infos[KIND_COUNT] = {
     [KIND_HOLD] = {"hold", "holds", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
     [KIND_MISTAKE] = {"missed delete", "missed deletes", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
     [KIND_CLUE] = {"clue", "clues", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
+    [KIND_RETAINER] = {"retainer", "retainers", FAMILY_EVIDENCE, METRIC_NONE, METRIC_NONE},
     [KIND_HEAP] = {"heap block", "heap blocks", FAMILY_PROCESS, METRIC_NONE, METRIC_HEAP_BYTES},
     [KIND_MAPPING] = {"mapping", "mappings", FAMILY_PROCESS, METRIC_NONE, METRIC_MAPPED_BYTES},
     [KIND_STACK] = {"thread stack", "thread stacks", FAMILY_PROCESS, METRIC_NONE, METRIC_MAPPED_BYTES},

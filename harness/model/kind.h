@@ -43,9 +43,10 @@ enum kind {
     KIND_EXTENSION, /* Any other that only an extension has, such as a path. */
 
     KIND_TRACKED,
-    KIND_HOLD,    /* References from the objects of one group to those of another. */
-    KIND_MISTAKE, /* Delete calls that missed the objects of a group. */
-    KIND_CLUE,    /* Calls that a program may have taken for the end of something. */
+    KIND_HOLD,     /* References from the objects of one group to those of another. */
+    KIND_MISTAKE,  /* Delete calls that missed the objects of a group. */
+    KIND_CLUE,     /* Calls that a program may have taken for the end of something. */
+    KIND_RETAINER, /* A way through a script's heap to the objects of a group. */
     KIND_HEAP,
     KIND_MAPPING,
     KIND_STACK,  /* Of a thread that has ended, until it is joined. */

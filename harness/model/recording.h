@@ -4,11 +4,18 @@
 #include "model/kind.h"
 #include "model/result.h"
 
+/* Whose code a frame is. Without word from the run, its path has to tell. */
+enum frame_owner { OWNER_BY_PATH, OWNER_USER, OWNER_LIBRARY };
+
 /* A native frame has a module's path in `file`, no function, and a return address's offset in
  * `position`. A script's frame has a line there. */
 struct site_frame {
     const char *file, *function;
     uint64_t position;
+    /* A page's sources need not be on any disk, so its frames bring these along. */
+    const char *source;
+    int source_line;
+    enum frame_owner owner;
 };
 
 struct site {

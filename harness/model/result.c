@@ -266,6 +266,22 @@ GPtrArray *stack_create(void)
     return g_ptr_array_new_with_free_func(destroy_frame);
 }
 
+void frame_set_source(struct frame *frame, char **lines)
+{
+    enum { CONTEXT_LINES = 2, MAX_LINE_BYTES = 240 };
+    int count = lines ? (int)g_strv_length(lines) : 0;
+    if (frame->line < 1 || frame->line > count)
+        return;
+    g_autoptr(GString) text = g_string_new("");
+    frame->source_line = MAX(1, frame->line - CONTEXT_LINES);
+    for (int line = frame->source_line; line <= MIN(count, frame->line + CONTEXT_LINES); line++) {
+        g_autofree char *start = g_strndup(lines[line - 1], MAX_LINE_BYTES);
+        g_string_append_printf(text, "%s%.*s", line > frame->source_line ? "\n" : "",
+                               (int)strcspn(start, "\r"), start);
+    }
+    frame->source = g_utf8_make_valid(text->str, -1);
+}
+
 const struct frame *stack_blamed_frame(const GPtrArray *stack)
 {
     const struct frame *own = NULL, *foreign = NULL;

@@ -66,6 +66,9 @@ struct holder {
     double per_cycle;       /* How many more of it each cycle leaves; 0 for a long-lived holder. */
     GPtrArray *stack;       /* Of struct frame: where it was created. */
     GPtrArray *retained_at; /* Of struct frame: where it took its reference. */
+    /* `kind` is a whole way through a script's heap, as "pool[4] > Fighter > texture", and
+     * `retained_at` is where its container is declared. Each such holder is enough by itself. */
+    bool is_path;
 };
 
 /* One cause. Stacks list the innermost frame first, so a script's frames come after native ones. */
@@ -183,6 +186,8 @@ struct finding *findings_append(GPtrArray *findings);
 struct holder *finding_add_holder(struct finding *finding);
 struct frame *stack_add_frame(GPtrArray *stack);
 
+/* Gives the frame the lines around its own, out of those of its file, which may be NULL. */
+void frame_set_source(struct frame *frame, char **lines);
 /* Appends a copy of `frame`, and returns it. */
 struct frame *stack_add_copy(GPtrArray *stack, const struct frame *frame);
 /* An empty array that owns its struct frame elements. */

@@ -1,6 +1,8 @@
 /* workload.c: a workload's defaults and lifetime. */
 #include "model/workload.h"
 
+#include <string.h>
+
 static GHashTable *create_limits(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -17,6 +19,12 @@ struct workload *workload_create(void)
     return workload;
 }
 
+char *workload_name_subject(const char *program, const char *page)
+{
+    g_autofree char *path = program ? g_strdup(program) : g_strndup(page, strcspn(page, "?#"));
+    return g_path_get_basename(path);
+}
+
 void workload_destroy(struct workload *workload)
 {
     if (!workload)
@@ -24,6 +32,9 @@ void workload_destroy(struct workload *workload)
     g_free(workload->name);
     g_free(workload->baseline_path);
     g_strfreev(workload->argv);
+    g_free(workload->page);
+    g_free(workload->root);
+    g_free(workload->scenario);
     g_free(workload->cwd);
     g_strfreev(workload->env);
     g_free(workload->mark);

@@ -1,4 +1,5 @@
-/* workload.h: one command to run and the terms it is judged on, after options are applied. */
+/* workload.h: one command or page to run and the terms it is judged on, after options are applied.
+ */
 #pragma once
 
 #include <glib.h>
@@ -28,7 +29,10 @@ struct workload {
     char *name;          /* NULL: a bare command, which has no baseline. */
     char *baseline_path; /* Where its baseline is or would be. NULL: it can have none. */
     char **argv;         /* A relative argv[0] with a slash is relative to cwd. */
-    char *cwd;           /* NULL: the current folder. */
+    char *page;          /* Or, in place of argv, an address, or a file with an optional query. */
+    char *root;          /* The folder that is served. NULL: the page's own. */
+    char *scenario;      /* A module that does the page's cycles, or NULL. */
+    char *cwd;           /* What those are relative to. NULL: the current folder. */
     char **env;          /* KEY=VALUE pairs on top of plateau's own environment. May be NULL. */
 
     /* At most one of these two is set. With neither, a program that marks its own cycles runs until
@@ -58,3 +62,5 @@ struct workload {
 
 struct workload *workload_create(void);
 void workload_destroy(struct workload *workload);
+/* What a result is called without a name. One of the two is NULL. The caller frees it. */
+char *workload_name_subject(const char *program, const char *page);

@@ -53,6 +53,8 @@ bool owner_is_script_library(const struct site *script, const struct site_frame 
                                           "jdk/",        "sun/",    "kotlin/",       "org/lwjgl/",
                                           "com/jogamp/", "jogamp/", "com/badlogic/", "com/jme3/",
                                           "processing/", NULL};
+    if (frame->owner != OWNER_BY_PATH)
+        return frame->owner == OWNER_LIBRARY;
     if (!frame->file || frame->position == 0)
         return true;
     if (g_path_is_absolute(frame->file))

@@ -2,9 +2,8 @@
 #include "naming/sources.h"
 
 #include <glib/gstdio.h>
-#include <string.h>
 
-enum { CONTEXT_LINES = 2, MAX_SOURCE_BYTES = 8 << 20, MAX_LINE_BYTES = 240 };
+enum { MAX_SOURCE_BYTES = 8 << 20 };
 
 GHashTable *sources_create(void)
 {
@@ -32,15 +31,5 @@ bool sources_exist(GHashTable *sources, const char *path)
 
 void sources_add(GHashTable *sources, struct frame *frame, const char *path)
 {
-    char **lines = read_lines(sources, path);
-    int count = lines ? (int)g_strv_length(lines) : 0;
-    if (frame->line < 1 || frame->line > count)
-        return;
-    g_autoptr(GString) text = g_string_new("");
-    frame->source_line = MAX(1, frame->line - CONTEXT_LINES);
-    for (int line = frame->source_line; line <= MIN(count, frame->line + CONTEXT_LINES); line++)
-        g_string_append_printf(text, "%s%.*s", line > frame->source_line ? "\n" : "",
-                               (int)MIN(strcspn(lines[line - 1], "\r"), MAX_LINE_BYTES),
-                               lines[line - 1]);
-    frame->source = g_utf8_make_valid(text->str, -1);
+    frame_set_source(frame, read_lines(sources, path));
 }

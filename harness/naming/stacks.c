@@ -53,7 +53,7 @@ struct filling {
     int with_source[2]; /* How many have been given theirs: the user's frames, and the others. */
 };
 
-/* `path` is where its source lies. */
+/* `path` is where its source lies, or NULL if it has brought that along. */
 static void add_frame(struct filling *filling, const struct frame *from, const char *path,
                       bool is_library)
 {
@@ -67,7 +67,9 @@ static void add_frame(struct filling *filling, const struct frame *from, const c
     bool is_below = g_str_has_prefix(from->file, stacks->folder);
     g_free(frame->file);
     frame->file = g_utf8_make_valid(from->file + (is_below ? strlen(stacks->folder) : 0), -1);
-    if (filling->with_source[is_library]++ < FRAMES_WITH_SOURCE)
+    if (filling->with_source[is_library]++ >= FRAMES_WITH_SOURCE)
+        g_clear_pointer(&frame->source, g_free);
+    else if (path)
         sources_add(stacks->sources, frame, path);
 }
 
@@ -80,8 +82,11 @@ static void add_script_frames(struct filling *filling, const struct site *script
             .function = (char *)at->function,
             .file = (char *)at->file,
             .line = (int)MIN(at->position, INT_MAX / 2),
+            .source = (char *)at->source,
+            .source_line = at->source_line,
         };
-        add_frame(filling, &frame, at->file, owner_is_script_library(script, at));
+        add_frame(filling, &frame, at->owner == OWNER_BY_PATH ? at->file : NULL,
+                  owner_is_script_library(script, at));
     }
 }
 

@@ -174,6 +174,11 @@ char *describe_holder(const struct holder *holder)
     return g_string_free(out, FALSE);
 }
 
+const char *describe_retain(const struct holder *holder)
+{
+    return holder->is_path ? "declared at" : "retained at";
+}
+
 char *describe_place(const struct frame *frame)
 {
     if (frame->file && frame->line > 0)

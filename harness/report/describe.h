@@ -32,3 +32,5 @@ char *describe_holder(const struct holder *holder);
 char *describe_place(const struct frame *frame);
 /* "texture_set_image (texture.c:41)". */
 char *describe_frame(const struct frame *frame);
+/* What a holder's `retained_at` is headed by. */
+const char *describe_retain(const struct holder *holder);

@@ -4,7 +4,7 @@ if not import('fs').is_file(chartjs)
 endif
 
 html_assets = custom_target('html-assets',
-  input: ['html/embed.py', files(chartjs), 'html/view.js', 'html/plot.js', 'html/page.js',
+  input: [embed_script, files(chartjs), 'html/view.js', 'html/plot.js', 'html/page.js',
           'html/page.css'],
   output: 'html_assets.c',
   command: [python, '@INPUT0@', '@OUTPUT@', 'html_chart_library=@INPUT1@',

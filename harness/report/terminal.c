@@ -181,12 +181,15 @@ static void put_holders(struct page *page, const GPtrArray *chain)
     if (select_creation_matters(outermost))
         put_holder_site(page, "created at", outermost->stack);
     if (select_retain_matters(outermost))
-        put_holder_site(page, "retained at", outermost->retained_at);
+        put_holder_site(page, describe_retain(outermost), outermost->retained_at);
 
     g_autoptr(GString) rest = g_string_new(NULL);
     for (guint i = 1; i < chain->len; i++) {
         g_autofree char *link = describe_holder(chain->pdata[i]);
-        g_string_append_printf(rest, "%s%s", i > 1 ? " > " : "", link);
+        if (((const struct holder *)chain->pdata[i])->is_path)
+            put_row(page, "and by", NULL, link);
+        else
+            g_string_append_printf(rest, "%s%s", rest->len ? " > " : "", link);
     }
     if (rest->len)
         put_row(page, "through", NULL, rest->str);
@@ -277,13 +280,22 @@ static void put_flat_metrics(struct page *page, const struct result *result)
     }
 }
 
+/* Neighbours with one reason share a row. */
 static void put_unmeasured_metrics(struct page *page, const struct result *result)
 {
-    FOR_EACH (struct metric_result, metric, result->metrics) {
-        if (metric->unmeasured) {
-            g_autofree char *text = g_strdup_printf("%s: %s", metric->name, metric->unmeasured);
-            put_row(page, "not measured", NULL, text);
-        }
+    g_autoptr(GString) row = g_string_new(NULL);
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const struct metric_result *metric = result->metrics->pdata[i];
+        const struct metric_result *next =
+            i + 1 < result->metrics->len ? result->metrics->pdata[i + 1] : NULL;
+        if (!metric->unmeasured)
+            continue;
+        g_string_append_printf(row, "%s%s", row->len ? ", " : "", metric->name);
+        if (next && g_strcmp0(next->unmeasured, metric->unmeasured) == 0)
+            continue;
+        g_string_append_printf(row, ": %s", metric->unmeasured);
+        put_row(page, "not measured", NULL, row->str);
+        g_string_truncate(row, 0);
     }
 }
 

@@ -90,7 +90,7 @@ void channel_set_busy(const struct channel *channel, bool busy)
         channel_announce(channel);
 }
 
-const char *channel_trouble(const struct channel *channel)
+const char *channel_describe_trouble(enum trouble trouble)
 {
     static const char *const causes[TROUBLE_COUNT] = {
         [TROUBLE_VERSION] = "the probe belongs to another version of plateau; install it again",
@@ -107,7 +107,12 @@ const char *channel_trouble(const struct channel *channel)
         [TROUBLE_TORN] = "no sample could be taken: a thread stayed in the middle of a call",
         [TROUBLE_OVERWRITTEN] = "the program overwrote the probe's memory",
     };
+    return causes[trouble];
+}
+
+const char *channel_trouble(const struct channel *channel)
+{
     uint32_t trouble = channel->control->trouble;
     bool is_whole = trouble < TROUBLE_COUNT && channel->control->version == CHANNEL_VERSION;
-    return causes[is_whole ? trouble : TROUBLE_OVERWRITTEN];
+    return channel_describe_trouble(is_whole ? trouble : TROUBLE_OVERWRITTEN);
 }

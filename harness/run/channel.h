@@ -27,3 +27,4 @@ void channel_set_busy(const struct channel *channel, bool busy);
 void channel_announce(const struct channel *channel);
 /* Why the probes' figures cannot be trusted, or NULL. */
 const char *channel_trouble(const struct channel *channel);
+const char *channel_describe_trouble(enum trouble trouble);

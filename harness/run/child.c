@@ -20,17 +20,18 @@ bool child_start(struct child *child, const struct child_params *params, GError 
         params->preload ? params->preload : g_environ_getenv(params->env, "LD_PRELOAD");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, params->keeper_path, params->cwd ? params->cwd : "",
-                            preload ? preload : "", NULL);
+                            preload ? preload : "", params->scratch ? params->scratch : "", NULL);
     g_strv_builder_addv(builder, (const char **)params->argv);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) env = g_environ_unsetenv(g_strdupv(params->env), "LD_PRELOAD");
 
     int sources[1 + G_N_ELEMENTS(params->inherited)] = {sockets[1]};
     int targets[G_N_ELEMENTS(sources)] = {KEEPER_FD};
+    int first = params->first_inherited ? params->first_inherited : INHERITED_GATE;
     size_t count = 1;
     for (; count < G_N_ELEMENTS(sources) && params->inherited[count - 1]; count++) {
         sources[count] = params->inherited[count - 1];
-        targets[count] = INHERITED_GATE + (int)count - 1;
+        targets[count] = first + (int)count - 1;
     }
 
     *child = (struct child){0};

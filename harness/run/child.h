@@ -12,8 +12,10 @@ struct child_params {
     char **env;
     const char *cwd;     /* NULL: the current folder. */
     const char *preload; /* NULL: the one in `env`. */
+    const char *scratch; /* A folder to remove once it has ended, however that is. May be NULL. */
     int stdout_fd, stderr_fd;
     int inherited[INHERITED_END - INHERITED_GATE]; /* To be had under those numbers. 0 ends them. */
+    int first_inherited; /* The first one's number instead. 0: INHERITED_GATE. */
 };
 
 struct child {

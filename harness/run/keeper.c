@@ -1,17 +1,19 @@
 /* keeper.c: plateau-keeper, which runs one command and answers for all of its descendants.
  *
- * usage: plateau-keeper FOLDER LD_PRELOAD COMMAND [ARG...]
+ * usage: plateau-keeper FOLDER LD_PRELOAD SCRATCH COMMAND [ARG...]
  *
  * It adopts orphans, so that none can leave its tree. Being a process of its own, it cleans up even
- * after the supervisor is killed. */
+ * after the supervisor is killed. SCRATCH, unless empty, is a folder to remove at the end. */
 #include "run/keeper.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -21,6 +23,7 @@
 
 /* For launchers to remove their temporary files, and Xvfb its socket. */
 enum { GRACE_MS = 500, GRACE_STEP_MS = 10 };
+enum { MAX_OPEN_FOLDERS = 16 };
 
 static void tell(struct keeper_message message)
 {
@@ -80,21 +83,28 @@ static void signal_children(int number, pid_t spared_group)
         closedir(processes);
 }
 
-static void stop_all(pid_t command, int signals)
+static void stop_all(pid_t command, int signals, int grace_ms)
 {
-    kill(-command, SIGTERM);
+    kill(-command, grace_ms ? SIGTERM : SIGKILL);
     signal_children(SIGTERM, command);
     for (int waited_ms = 0; reap(command, signals);) {
-        if (waited_ms >= GRACE_MS)
+        if (waited_ms >= grace_ms)
             signal_children(SIGKILL, -1);
         poll(&(struct pollfd){.fd = signals, .events = POLLIN}, 1, GRACE_STEP_MS);
         waited_ms += GRACE_STEP_MS;
     }
 }
 
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
-    if (argc < 4 || fcntl(KEEPER_FD, F_SETFD, FD_CLOEXEC) != 0)
+    if (argc < 5 || fcntl(KEEPER_FD, F_SETFD, FD_CLOEXEC) != 0)
         return EXIT_FAILURE;
     /* Ctrl-C is for the supervisor to handle. */
     setsid();
@@ -109,7 +119,7 @@ int main(int argc, char **argv)
 
     pid_t command = fork();
     if (command == 0) {
-        execute(argv[1], argv[2], argv + 3);
+        execute(argv[1], argv[2], argv + 4);
         _exit(EXIT_FAILURE);
     }
     if (command < 0) {
@@ -118,14 +128,18 @@ int main(int argc, char **argv)
     }
     setpgid(command, command);
 
+    /* A command whose files all lie there has nothing to tidy up itself. */
+    const char *scratch = argv[3];
     struct pollfd watched[] = {{.fd = KEEPER_FD, .events = POLLIN},
                                {.fd = signals, .events = POLLIN}};
     while (reap(command, signals)) {
         poll(watched, 2, -1);
         if (watched[0].revents) {
-            stop_all(command, signals);
+            stop_all(command, signals, *scratch ? 0 : GRACE_MS);
             break;
         }
     }
+    if (*scratch)
+        nftw(scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     return EXIT_SUCCESS;
 }

@@ -4,7 +4,8 @@
  * once the last descendant is gone. */
 #pragma once
 
-enum { KEEPER_FD = 3 };
+/* Above the two that a browser is controlled through. */
+enum { KEEPER_FD = 5 };
 
 struct keeper_message {
     enum {

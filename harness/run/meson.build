@@ -1,3 +1,5 @@
+subdir('page')
+
 run_lib = static_library('run',
   'blindness.c',
   'census.c',
@@ -9,6 +11,7 @@ run_lib = static_library('run',
   'environment.c',
   'fates.c',
   'handles.c',
+  'meter.c',
   'output.c',
   'pipe.c',
   'procfs.c',
@@ -25,7 +28,7 @@ run_lib = static_library('run',
   'visits.c',
   'window.c',
   'xvfb.c',
-  dependencies: [model_dep, dependency('libelf')])
-run_dep = declare_dependency(link_with: run_lib, dependencies: model_dep)
+  dependencies: [model_dep, page_dep, dependency('libelf')])
+run_dep = declare_dependency(link_with: run_lib, dependencies: files_dep)
 
 keeper_sources = files('keeper.c')

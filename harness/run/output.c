@@ -99,16 +99,21 @@ void output_flush(struct output *output)
         output->listener.on_open(screen, output->listener.data);
 }
 
-bool output_read(struct output *output)
+void output_take(struct output *output, const char *bytes, size_t size)
 {
-    char bytes[READ_BYTES];
-    ssize_t size = read(output->pipe.read_fd, bytes, sizeof(bytes));
-    for (ssize_t i = 0; i < size; i++) {
+    for (size_t i = 0; i < size; i++) {
         if (bytes[i] == '\n' || bytes[i] == '\r')
             output_flush(output);
         else if (output->line->len < MAX_LINE_BYTES)
             g_string_append_c(output->line, bytes[i]);
     }
+}
+
+bool output_read(struct output *output)
+{
+    char bytes[READ_BYTES];
+    ssize_t size = read(output->pipe.read_fd, bytes, sizeof(bytes));
+    output_take(output, bytes, MAX(size, 0));
     return size > 0;
 }
 

@@ -26,6 +26,8 @@ void output_finish(struct output *output);
 
 /* Reads once. False if there was nothing to read. */
 bool output_read(struct output *output);
+/* For output that comes by another way than the pipe. */
+void output_take(struct output *output, const char *bytes, size_t size);
 /* Takes a last line that has no newline. */
 void output_flush(struct output *output);
 

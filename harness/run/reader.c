@@ -46,15 +46,15 @@ static struct site_frame read_frame(struct reader *reader, struct book_frame fra
 {
     g_autofree char *file = copy_text(reader->book, frame.file);
     if (!frame.function)
-        return (struct site_frame){recording_intern_text(reader->recording, file), NULL,
-                                   frame.position};
+        return (struct site_frame){recording_intern_text(reader->recording, file),
+                                   .position = frame.position};
 
     const char *path = file && *file ? script_paths_find(&reader->scripts, file) : NULL;
     const char *function = reader_text(reader, frame.function);
     return (struct site_frame){
         recording_intern_text(reader->recording, path),
         function ? function : recording_intern_text(reader->recording, "(anonymous)"),
-        frame.position,
+        .position = frame.position,
     };
 }
 
@@ -76,6 +76,14 @@ const struct site *reader_site(struct reader *reader, uint32_t id)
     known = recording_intern_site(reader->recording, site);
     g_hash_table_insert(reader->sites, GUINT_TO_POINTER(id), (void *)known);
     return known;
+}
+
+uint32_t reader_add_site(struct reader *reader, const struct site *site)
+{
+    uint32_t id = site ? g_hash_table_size(reader->sites) + 1 : 0;
+    if (id)
+        g_hash_table_insert(reader->sites, GUINT_TO_POINTER(id), (void *)site);
+    return id;
 }
 
 static struct group *import_group(struct reader *reader, uint32_t id, int depth)

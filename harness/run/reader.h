@@ -62,5 +62,7 @@ int64_t reader_probe_bytes(const struct reader *reader);
 struct book_origin reader_origin(const struct reader *reader, enum origin_table table, uint32_t id);
 /* NULL for id 0 or a bad one. */
 const struct site *reader_site(struct reader *reader, uint32_t id);
+/* For a book that the supervisor keeps itself: the id under which groups find the site. */
+uint32_t reader_add_site(struct reader *reader, const struct site *site);
 /* NULL for id 0, an empty text or a bad id. */
 const char *reader_text(const struct reader *reader, uint32_t id);

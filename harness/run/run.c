@@ -2,6 +2,7 @@
 #include "model/cycles.h"
 #include "run/blindness.h"
 #include "run/environment.h"
+#include "run/page/page.h"
 #include "run/supervisor.h"
 
 #include <fcntl.h>
@@ -316,8 +317,10 @@ static void plan_cycles(struct supervisor *supervisor)
 
 struct recording *run_workload(const struct workload *workload, const struct run_params *params)
 {
+    if (workload->page)
+        return run_page(workload, params);
     gint64 start_us = g_get_monotonic_time();
-    g_autofree char *program = g_path_get_basename(workload->argv[0]);
+    g_autofree char *program = workload_name_subject(workload->argv[0], NULL);
     struct supervisor supervisor = {
         .workload = workload,
         .params = params,

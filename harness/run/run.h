@@ -1,7 +1,7 @@
 /* run.h: starts a workload's command under the probe and records it. */
 #pragma once
 
-#include "model/workload.h"
+#include "model/result.h"
 
 struct recording;
 
@@ -24,6 +24,9 @@ struct run_params {
     void *progress_data;
     /* Asked while the program is held, to decide whether to go on or to collect. May be NULL. */
     enum outlook (*outlook)(const struct recording *recording, void *data);
+    /* Asked at the end, while a page can still be examined. It appends the groups that the run
+     * fails for, the costliest first. May be NULL. */
+    enum verdict (*blame)(const struct recording *recording, GPtrArray *groups, void *data);
     void *outlook_data;
     int collect_from; /* Collect after this cycle, whatever the outlook. 0: none. */
 };

@@ -3,6 +3,8 @@
 
 #include "model/workload.h"
 #include "run/census.h"
+#include "run/meter.h"
+#include "run/tree.h"
 #include "run/visits.h"
 
 struct sampler {
@@ -11,21 +13,16 @@ struct sampler {
     struct visits visits;
     GHashTable *shared;
     struct result *result;
-    gint64 start_us;
-    GHashTable *metrics; /* By name. */
+    struct meter meter;
 
-    /* The highest figures since the last sample. */
-    struct totals peaks;
-    int64_t rss_peak, plotted_gpu_peak;
-
+    int64_t rss_peak;  /* Since the last sample. */
     int64_t free_heap; /* Resident at the last mark. */
-    int64_t departed_objects, first_cycle_objects;
+    int64_t departed_objects;
     int last_cycle_with_context; /* From 1. */
     int cycles_with_context;
     const char *renderer, *version;
-    uint32_t unknown_format;
     GPtrArray *unknown_extensions;
-    bool overflowed, own_allocator, fds_hidden, has_runtime;
+    bool own_allocator, fds_hidden, has_runtime;
 };
 
 /* Call it before the command starts, and then set tree.keeper. */

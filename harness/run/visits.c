@@ -33,17 +33,16 @@ void visits_note_departure(struct visits *visits, const struct book *book)
     }
 }
 
-static struct book_visit sum_up(const struct visits *visits, const struct tree *tree,
+static struct book_visit sum_up(const struct visits *visits, const GPtrArray *books,
                                 uint32_t number)
 {
     struct book_visit sum = {0};
     if (visits->departed[number % BOOK_VISITS].number == number)
         add_figures(&sum, visits->departed[number % BOOK_VISITS]);
-    FOR_EACH (struct process, process, tree->processes) {
-        const struct book *book = process->reader ? process->reader->book : NULL;
-        if (book && book->visits[number % BOOK_VISITS].number == number)
+    FOR_EACH (struct book, book, books) {
+        if (book->visits[number % BOOK_VISITS].number == number)
             add_figures(&sum, book->visits[number % BOOK_VISITS]);
-        else if (book)
+        else
             add_figures(&sum, (struct book_visit){.peak_bytes = book->gpu_bytes.value});
     }
     return sum;
@@ -69,9 +68,8 @@ static void record(struct visits *visits, const char *name, struct book_visit fi
     visits->has_left_some |= figures.own_bytes > 0;
 }
 
-void visits_take(struct visits *visits, const struct tree *tree)
+void visits_take(struct visits *visits, struct control *control, const GPtrArray *books)
 {
-    struct control *control = tree->channel->control;
     uint32_t count = control->visit - visits->taken;
     visits->has_left_some = false;
     if (count > BOOK_VISITS)
@@ -84,7 +82,7 @@ void visits_take(struct visits *visits, const struct tree *tree)
             g_strndup(control->screens[number % BOOK_VISITS], CHANNEL_NAME_BYTES);
         g_autofree char *name = g_utf8_make_valid(bytes, -1);
         if (*name && (number != visits->unnamed || !is_named))
-            record(visits, name, sum_up(visits, tree, number));
+            record(visits, name, sum_up(visits, books, number));
         is_named |= *name && number != visits->unnamed;
     }
     visits->named_cycles += is_named;

@@ -1,7 +1,8 @@
 /* visits.h: follows which screens are opened, and how much each visit needs. */
 #pragma once
 
-#include "run/tree.h"
+#include "channel/control.h"
+#include "model/recording.h"
 
 struct visits {
     struct result *result;
@@ -19,7 +20,7 @@ void visits_finish(struct visits *visits);
 
 void visits_note_departure(struct visits *visits, const struct book *book);
 /* At a mark: records the cycle's visits, and closes the last. */
-void visits_take(struct visits *visits, const struct tree *tree);
+void visits_take(struct visits *visits, struct control *control, const GPtrArray *books);
 /* Whether each cycle so far has been another screen, as in a test suite. Names that differ only in
  * their numbers are taken for those of a loop. */
 bool visits_are_one_pass(const struct visits *visits);

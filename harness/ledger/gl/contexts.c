@@ -57,6 +57,26 @@ void context_destroy(struct ledger *ledger, struct object *object)
     allocator->give_back(context, sizeof(*context));
 }
 
+void ledger_reset_context(struct ledger *ledger, struct context *context)
+{
+    object_release_all(ledger, context->object);
+    delete_all_kinds(ledger, context->names);
+    delete_all_kinds(ledger, context->share->names);
+    context->active_unit = 0;
+}
+
+void context_each_object(const struct context *context,
+                         void (*visit)(const struct object_view *object, void *data), void *data)
+{
+    const struct object *own = context->object;
+    visit(&(struct object_view){own->name, own->group->id, own->born}, data);
+    for (int table = 0; table < 2 * KIND_COUNT; table++) {
+        const struct object *at = (table % 2 ? context->names : context->share->names)[table / 2];
+        for (; at; at = at->hh.next)
+            visit(&(struct object_view){at->name, at->group->id, at->born}, data);
+    }
+}
+
 void ledger_create_handle(struct ledger *ledger, enum kind kind, const void *display,
                           uint64_t handle, uint32_t script)
 {

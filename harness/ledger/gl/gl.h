@@ -40,6 +40,17 @@ struct context *ledger_make_current(struct ledger *ledger, struct context *previ
 /* eglBindTexImage, or eglReleaseTexImage where `context` is NULL. */
 void ledger_bind_surface(struct ledger *ledger, struct context *context, uint64_t handle);
 
+/* Ends all that was made in a context that shares nothing, as when WebGL loses one. */
+void ledger_reset_context(struct ledger *ledger, struct context *context);
+
+struct object_view {
+    uint64_t name;
+    uint32_t group, born;
+};
+/* Visits the context itself, and each object that still has a name in it. */
+void context_each_object(const struct context *context,
+                         void (*visit)(const struct object_view *object, void *data), void *data);
+
 /* Must precede a context's first GL call. */
 void context_describe(struct context *context, bool is_es, bool is_mesa);
 struct context_driver *context_driver(struct context *context);

@@ -72,6 +72,13 @@ class Plateau:
         target = ["--", *(os.fspath(word) for word in command)]
         return self._call(target, options, check, has_baseline=bool(options.get("name")))
 
+    def run_page(self, page: str | os.PathLike[str], *, check: bool = True,
+                 **options: object) -> Outcome:
+        """Judges a web page: a file or an address. It has a baseline only if `name` is given."""
+        __tracebackhide__ = True
+        return self._call([f"--page={os.fspath(page)}"], options, check,
+                          has_baseline=bool(options.get("name")))
+
     def run_workload(self, path: str | os.PathLike[str], *, check: bool = True,
                      **options: object) -> Outcome:
         """Judges one workload file."""

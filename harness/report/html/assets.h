@@ -1,4 +1,4 @@
-/* assets.h: the files that embed.py builds into every page. */
+/* assets.h: the files that harness/embed.py builds into every page. */
 #pragma once
 
 extern const char html_chart_library[];

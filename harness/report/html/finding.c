@@ -100,7 +100,7 @@ static void append_holder(GString *out, const struct holder *holder, bool outerm
     if (select_creation_matters(holder))
         append_site(out, "created at", holder->stack);
     if (select_retain_matters(holder))
-        append_site(out, "retained at", holder->retained_at);
+        append_site(out, describe_retain(holder), holder->retained_at);
     g_string_append(out, "</details></li>");
 }
 

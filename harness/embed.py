@@ -9,7 +9,6 @@ def main(output: str, *assets: str) -> None:
         name, path = asset.split("=", 1)
         contents[name] = contents.get(name, b"") + Path(path).read_bytes()
     with open(output, "w", encoding="ascii") as source:
-        source.write('#include "report/html/assets.h"\n')
         for name, content in contents.items():
             escaped = "".join(f"\\{byte:03o}" for byte in content)
             source.write(f'const char {name}[] = "{escaped}";\n')
