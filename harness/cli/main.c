@@ -11,16 +11,19 @@ static const struct command {
     const char *usage;
     const char *examples;
 } commands[] = {
-    {"run", COMMAND_RUN, command_run, "Measure workloads or a command, and judge them",
+    {"run", COMMAND_RUN, command_run, "Measure workloads, a command or a web page, and judge them",
      "  plateau run [options] WORKLOAD|DIR...\n"
-     "  plateau run [options] -- COMMAND [ARG...]\n",
+     "  plateau run [options] -- COMMAND [ARG...]\n"
+     "  plateau run [options] --page FILE|URL\n",
      "  plateau run workloads\n"
      "  plateau run -j 4 --junit plateau.xml --html plateau.html workloads\n"
      "  plateau run --xvfb --mark 'level closed' -- ./game --soak\n"
-     "  plateau run --xvfb --mark-frames 60 --budget gpu_bytes=200MiB -- ./game\n"},
+     "  plateau run --xvfb --mark-frames 60 --budget gpu_bytes=200MiB -- ./game\n"
+     "  plateau run --page http://localhost:5173 --scenario open-shop.js\n"},
     {"update", COMMAND_UPDATE, command_update, "Record baselines, and print what changed",
      "  plateau update [options] WORKLOAD|DIR...\n"
      "  plateau update [options] --name NAME -- COMMAND [ARG...]\n"
+     "  plateau update [options] --name NAME --page FILE|URL\n"
      "  plateau update [options] --from RESULT.json...\n",
      "  plateau update workloads\n"
      "  plateau update --accept-growth workloads/menu.json\n"
@@ -42,7 +45,8 @@ static const struct command {
      "  plateau diff before.json after.json\n"},
     {"init", COMMAND_INIT, command_init,
      "Write workloads/NAME.json and its first baseline for a project",
-     "  plateau init --name NAME [options] -- COMMAND [ARG...]\n",
+     "  plateau init --name NAME [options] -- COMMAND [ARG...]\n"
+     "  plateau init --name NAME [options] --page FILE|URL\n",
      "  plateau init --name menu --xvfb --mark 'menu closed' -- ./game --soak menu\n"},
     {"doctor", COMMAND_DOCTOR, command_doctor,
      "Try the driver, probe, symbols, back ends, Xvfb and Vulkan, and say what to mend",
@@ -75,6 +79,7 @@ static void print_overview(FILE *stream)
             "\nExamples:\n"
             "  plateau run --xvfb --mark 'level closed' -- ./game --soak\n"
             "  plateau init --name level --xvfb --mark 'level closed' -- ./game --soak\n"
+            "  plateau run --page index.html\n"
             "  plateau run workloads\n\n%s",
             exit_statuses);
 }

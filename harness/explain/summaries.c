@@ -106,7 +106,8 @@ static struct group_summary *add_group(struct catalogue *catalogue, const struct
     bool is_small = group->kind == KIND_HEAP && level.bytes < level.count * HEAP_LARGE_BYTES;
     g_autoptr(GPtrArray) stack = stacks_own(catalogue->stacks, group);
     g_autofree char *function = stacks_function(
-        catalogue->stacks, &(struct group){.site = is_small ? group->caller : group->site});
+        catalogue->stacks,
+        &(struct group){.site = is_small ? group->caller : group->site, .script = group->script});
     g_autofree char *from = is_small ? NULL : stack_callers(stack);
     g_autofree char *what = naming_group(group);
     g_autofree char *place = stack_place(stack);

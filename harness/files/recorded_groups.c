@@ -12,9 +12,9 @@ enum {
 };
 
 struct stored_frame {
-    char *file, *function, *source;
+    char *file, *function;
     int64_t position;
-    int source_line, owner;
+    int owner;
 };
 
 struct stored_group {
@@ -30,8 +30,6 @@ static const struct field stored_frame_fields[] = {
     {FIELD(stored_frame, file, FIELD_STRING)},
     {FIELD(stored_frame, function, FIELD_STRING), .flags = FIELD_SPARSE},
     {FIELD(stored_frame, position, FIELD_INT64)},
-    {FIELD(stored_frame, source, FIELD_STRING), .flags = FIELD_SPARSE},
-    {FIELD(stored_frame, source_line, FIELD_INT), .flags = FIELD_SPARSE},
     {FIELD(stored_frame, owner, FIELD_INT), .flags = FIELD_SPARSE},
     {0},
 };
@@ -78,9 +76,8 @@ static int write_site(cJSON *sites, GHashTable *places, const struct site *site)
         return place_of(places, site);
     cJSON *frames = cJSON_CreateArray();
     for (const struct site_frame *at = site->frames; at < site->frames + site->count; at++) {
-        struct stored_frame frame = {(char *)at->file,   (char *)at->function,
-                                     (char *)at->source, (int64_t)at->position,
-                                     at->source_line,    (int)at->owner};
+        struct stored_frame frame = {(char *)at->file, (char *)at->function, (int64_t)at->position,
+                                     (int)at->owner};
         cJSON_AddItemToArray(frames, fields_write(stored_frame_fields, &frame));
     }
     cJSON_AddItemToArray(sites, frames);
@@ -170,9 +167,8 @@ static bool read_site(struct reading *reading, const cJSON *frames, GError **err
         struct stored_frame frame = {0};
         valid = fields_read(reading->json, item, stored_frame_fields, &frame, error);
         site->frames[site->count++] = (struct site_frame){
-            keep(reading, frame.file), keep(reading, frame.function),
-            (uint64_t)frame.position,  keep(reading, frame.source),
-            frame.source_line,         CLAMP(frame.owner, OWNER_BY_PATH, OWNER_LIBRARY)};
+            keep(reading, frame.file), keep(reading, frame.function), (uint64_t)frame.position,
+            .owner = CLAMP(frame.owner, OWNER_BY_PATH, OWNER_LIBRARY)};
     }
     g_ptr_array_add(reading->sites, (void *)recording_intern_site(reading->recording, site));
     return valid;

@@ -12,7 +12,8 @@ enum frame_owner { OWNER_BY_PATH, OWNER_USER, OWNER_LIBRARY };
 struct site_frame {
     const char *file, *function;
     uint64_t position;
-    /* A page's sources need not be on any disk, so its frames bring these along. */
+    /* A page's sources need not be on any disk, so its frames bring their lines along. Those are
+     * not saved. */
     const char *source;
     int source_line;
     enum frame_owner owner;

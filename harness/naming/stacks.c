@@ -232,6 +232,11 @@ char *stacks_place(struct stacks *stacks, const struct group *group)
 char *stacks_function(struct stacks *stacks, const struct group *group)
 {
     const struct site_frame *frame = owner_first_frame(group->site);
+    const struct site *script = group_script(group);
+    /* A page has no native frames. */
+    for (int i = 0; !frame && script && i < script->count; i++)
+        if (script->frames[i].owner == OWNER_USER && script->frames[i].function)
+            return g_strdup(script->frames[i].function);
     char *function = frame ? symbols_function(stacks->symbols, frame) : NULL;
     return function ? function
                     : g_filename_display_basename(frame && frame->file ? frame->file : "unknown");

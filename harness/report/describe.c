@@ -78,6 +78,27 @@ char *describe_metric(const struct metric_result *metric)
     return g_strdup_printf("%s per cycle, where the baseline accepts %s", rate, accepted);
 }
 
+GPtrArray *describe_unmeasured(const struct result *result, const char *after_one,
+                               const char *after_several)
+{
+    GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const struct metric_result *metric = result->metrics->pdata[i];
+        const struct metric_result *next =
+            i + 1 < result->metrics->len ? result->metrics->pdata[i + 1] : NULL;
+        if (!metric->unmeasured)
+            continue;
+        const char *joint = names->len ? after_several : after_one;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", metric->name);
+        if (next && g_strcmp0(next->unmeasured, metric->unmeasured) == 0)
+            continue;
+        g_ptr_array_add(rows, g_strconcat(names->str, joint, metric->unmeasured, NULL));
+        g_string_truncate(names, 0);
+    }
+    return rows;
+}
+
 static void append_name(GString *out, const char *kind, const char *label)
 {
     g_string_append(out, kind);

@@ -34,3 +34,7 @@ char *describe_place(const struct frame *frame);
 char *describe_frame(const struct frame *frame);
 /* What a holder's `retained_at` is headed by. */
 const char *describe_retain(const struct holder *holder);
+/* Strings of metrics' names, one of the two joints, and why they were not measured. Neighbours with
+ * one reason share a string. */
+GPtrArray *describe_unmeasured(const struct result *result, const char *after_one,
+                               const char *after_several);

@@ -280,30 +280,13 @@ static void put_flat_metrics(struct page *page, const struct result *result)
     }
 }
 
-/* Neighbours with one reason share a row. */
-static void put_unmeasured_metrics(struct page *page, const struct result *result)
-{
-    g_autoptr(GString) row = g_string_new(NULL);
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const struct metric_result *metric = result->metrics->pdata[i];
-        const struct metric_result *next =
-            i + 1 < result->metrics->len ? result->metrics->pdata[i + 1] : NULL;
-        if (!metric->unmeasured)
-            continue;
-        g_string_append_printf(row, "%s%s", row->len ? ", " : "", metric->name);
-        if (next && g_strcmp0(next->unmeasured, metric->unmeasured) == 0)
-            continue;
-        g_string_append_printf(row, ": %s", metric->unmeasured);
-        put_row(page, "not measured", NULL, row->str);
-        g_string_truncate(row, 0);
-    }
-}
-
 static void put_notes(struct page *page, const struct result *result)
 {
     if (result->verdict != VERDICT_ERROR) {
         put_flat_metrics(page, result);
-        put_unmeasured_metrics(page, result);
+        g_autoptr(GPtrArray) unmeasured = describe_unmeasured(result, ": ", ": ");
+        FOR_EACH (char, row, unmeasured)
+            put_row(page, "not measured", NULL, row);
     }
     put_rows(page, "also changed", result->changes);
     put_rows(page, "ignored", result->ignored);

@@ -128,8 +128,9 @@ def test_a_source_map_gives_the_lines_and_names(cli, site, serve, tmp_path, form
     assert "shelves.push(makeBuffer(gl));" in finding["stack"][1]["source"]
     assert holders(run) == ["shelves[2] > buffer"]
     assert "> const shelves: Buffer[] = [];" in run.stdout
-    again = cli("judge", "run.json")
-    assert again.stdout.splitlines()[:-1] == run.stdout.splitlines()[:len(again.stdout.splitlines()) - 1]
+    assert "Buffer[]" not in (tmp_path / "run.json").read_text()
+    again = cli("judge", "run.json").stdout
+    assert "created in    openShop (src/shop.ts:3)" in again and "shelves[2] > buffer" in again
 
 
 def test_a_map_cannot_have_a_file_outside_the_project_shown(cli, site, tmp_path):

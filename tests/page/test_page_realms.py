@@ -95,3 +95,39 @@ def test_a_worker_that_never_yields_holds_nothing_up(page):
         Atomics.wait(new Int32Array(buffer), 0, 0);
     """)
     assert run.status == 0, run
+
+
+def test_every_other_kind_of_realm_is_watched_too(page):
+    def serving(kind):
+        return f"""
+            const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+            const channel = new BroadcastChannel("work");
+            channel.onmessage = ({{data}}) => data && channel.postMessage(!gl.create{kind}());
+            channel.postMessage(false);
+        """
+
+    run = page("""
+        const channel = new BroadcastChannel("work");
+        const hear = (count) => new Promise((done) => channel.onmessage = () => --count || done());
+        const addFrame = (properties) =>
+            document.body.appendChild(Object.assign(document.createElement("iframe"), properties));
+        const ready = hear(4);
+        window.kept = [new SharedWorker("shared.js"), new Worker("outer.js"), open("popup.html")];
+        await navigator.serviceWorker.register("service.js");
+        await ready;
+        const blank = new (addFrame().contentWindow.OffscreenCanvas)(1, 1).getContext("webgl2");
+        const boxed = addFrame({sandbox: "allow-scripts", srcdoc: `<script>
+            const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+            onmessage = () => parent.postMessage(!gl.createQuery(), "*"); </script>`});
+        await new Promise((resolve) => boxed.onload = resolve);
+        loop(async () => {
+            blank.createProgram();
+            boxed.contentWindow.postMessage(0, "*");
+            await new Promise((resolve) => onmessage = resolve);
+            channel.postMessage(true);
+            await hear(4);
+        });
+    """, shared=serving("Buffer"), outer='self.inner = new Worker("nested.js");',
+               nested=serving("Texture"), popup=serving("Sampler"), service=serving("Framebuffer"))
+    assert run.leaks == dict.fromkeys(
+        ["buffers", "textures", "samplers", "framebuffers", "programs", "queries"], 1), run

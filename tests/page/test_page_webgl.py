@@ -251,6 +251,23 @@ def test_a_finalizer_that_deletes_is_given_its_chance(page):
     assert (run.status, run.result["cycles"]) == (0, 24), run
 
 
+def test_being_watched_adds_nothing_to_the_scripts_heap(page):
+    run = page("""
+        loop(async (cycle) => {
+            const gl = context();
+            for (let i = 0; i < 2000; i++)
+                gl.createBuffer();
+            const code = `/* ${String(cycle).repeat(200000)} */ gl.createTexture();`;
+            new Function("gl", `${code}\\n//# sourceURL=made-${cycle}.js`)(gl);
+            console.log(new Uint8Array(1 << 20), code);
+            await new Promise((resolve) => Object.assign(
+                new Worker(URL.createObjectURL(new Blob(["postMessage(0); close();"]))),
+                {onmessage: resolve}));
+        });
+    """, cycles=24)
+    assert run.status == 0, run
+
+
 def test_the_scripts_heap_is_judged_and_the_browsers_own_figures_are_not(page):
     run = page("""
         const gl = context(), history = [];

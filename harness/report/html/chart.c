@@ -94,6 +94,7 @@ void chart_append_timeline(GString *out, const GArray *timeline)
     cJSON *lines = cJSON_AddObjectToObject(chart, "lines");
     cJSON *gpu = cJSON_AddArrayToObject(lines, "gpu"), *rss = cJSON_AddArrayToObject(lines, "rss");
     double last_gpu = 0, last_rss = 0;
+    bool has_rss = false;
     for (guint i = 0; i < timeline->len; i++) {
         const struct timeline_point *moment = &g_array_index(timeline, struct timeline_point, i);
         /* A result file may lose a double's last bit, which must not tip a half microsecond. */
@@ -101,6 +102,9 @@ void chart_append_timeline(GString *out, const GArray *timeline)
         cJSON_AddItemToArray(seconds, cJSON_CreateNumber(round(nanoseconds / 1e3) / 1e6));
         add_step(gpu, (double)moment->gpu_bytes, &last_gpu);
         add_step(rss, (double)moment->rss_bytes, &last_rss);
+        has_rss |= moment->rss_bytes > 0;
     }
+    if (!has_rss)
+        cJSON_DeleteItemFromObjectCaseSensitive(lines, "rss");
     append_chart(out, chart);
 }

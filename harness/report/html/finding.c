@@ -96,7 +96,8 @@ static void append_site(GString *out, const char *title, const GPtrArray *stack)
 static void append_holder(GString *out, const struct holder *holder, bool outermost)
 {
     g_autofree char *name = describe_holder(holder);
-    markup_append(out, "<li><details %s><summary>%s</summary>", outermost ? "open" : "", name);
+    markup_append(out, "<li><details %s><summary>%s%s</summary>", outermost ? "open" : "",
+                  holder->is_path && !outermost ? "and by " : "", name);
     if (select_creation_matters(holder))
         append_site(out, "created at", holder->stack);
     if (select_retain_matters(holder))

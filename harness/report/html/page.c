@@ -132,10 +132,11 @@ static void append_notes(GString *out, const struct result *result)
         markup_append(out, "<li>Ignored: %s</li>", group);
     FOR_EACH (char, notice, result->notices)
         markup_append(out, "<li>%s</li>", notice);
-    FOR_EACH (struct metric_result, metric, result->metrics)
-        if (metric->unmeasured && result->verdict != VERDICT_ERROR)
-            markup_append(out, "<li>%s was not measured: %s</li>", metric->name,
-                          metric->unmeasured);
+    g_autoptr(GPtrArray) unmeasured =
+        describe_unmeasured(result, " was not measured: ", " were not measured: ");
+    FOR_EACH (char, row, unmeasured)
+        if (result->verdict != VERDICT_ERROR)
+            markup_append(out, "<li>%s</li>", row);
 
     g_string_append(out, "</ul>\n");
 }

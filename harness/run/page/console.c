@@ -42,12 +42,6 @@ char *console_format_exception(const cJSON *details)
 {
     const cJSON *exception = loose_get(details, "exception");
     GString *text = g_string_new(exception ? describe(exception) : loose_text(details, "text"));
-    const char *url = loose_text(details, "url");
-    g_autofree char *file = workload_name_subject(NULL, url);
-    g_autofree char *place = g_strdup_printf(" (%s:%" G_GINT64_FORMAT ")", file,
-                                             loose_number(details, "lineNumber") + 1);
-    if (g_str_has_prefix(url, "http"))
-        g_string_insert(text, (gssize)strcspn(text->str, "\n"), place);
     g_string_replace(text, "http://" BROWSER_LOCAL_HOST "/", "", 0);
     return g_string_free(text, FALSE);
 }

@@ -5,5 +5,5 @@
 
 /* For the parameters of Runtime.consoleAPICalled. */
 char *console_format_call(const cJSON *call);
-/* For a Runtime.ExceptionDetails. The first line says what and where. */
+/* For a Runtime.ExceptionDetails. */
 char *console_format_exception(const cJSON *details);

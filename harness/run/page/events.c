@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { FIRST_ERROR_STATUS = 400 };
+enum { FIRST_ERROR_STATUS = 400, MAX_CAUSE_BYTES = 300 };
 
 static const char *session_of(const cJSON *event)
 {
@@ -142,13 +142,15 @@ static char *name_exception(const cJSON *event, const char *path)
 
 HANDLER(on_exception)
 {
-    char *text = console_format_exception(loose_get(event, "params.exceptionDetails"));
+    const cJSON *details = loose_get(event, "params.exceptionDetails");
+    g_autofree char *text = console_format_exception(details);
     if (g_hash_table_size(page->exceptions) == 0)
         page->thrown_us = g_get_monotonic_time();
     print(page, NULL, text);
-    text[strcspn(text, "\n")] = '\0';
-    g_hash_table_insert(page->exceptions,
-                        name_exception(event, "params.exceptionDetails.exceptionId"), text);
+    g_autofree char *place = scripts_place_exception(&page->scripts, details);
+    g_hash_table_insert(
+        page->exceptions, name_exception(event, "params.exceptionDetails.exceptionId"),
+        g_strdup_printf("%.*s%s", (int)MIN(strcspn(text, "\n"), MAX_CAUSE_BYTES), text, place));
 }
 
 HANDLER(on_exception_handled)

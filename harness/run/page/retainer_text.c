@@ -168,7 +168,8 @@ static void append_container(const struct wording *wording, guint container, GSt
         add_part(accesses, access);
     }
     variable.accesses = accesses->len;
-    bool is_near = variable.name && variable.accesses <= SHOWN_ACCESSES;
+    bool is_near =
+        variable.name && variable.accesses <= SHOWN_ACCESSES && !g_str_equal(variable.name, "this");
     append_start(path, is_near || !class.name ? variable : class, accesses);
     text->is_own |= text->declared != NULL;
     g_free(variable.name);

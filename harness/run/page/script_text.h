@@ -12,8 +12,9 @@ struct spot {
 
 /* The caller frees these. Each is NULL if the text does not tell. */
 
-/* That of the function which begins there or, for a constructor, of its class. */
-char *script_text_function(char **lines, struct spot spot);
+/* That of the function which begins there or, for a constructor, of its class. One that V8 has
+ * no name for gets one only if a minifier has taken it away. */
+char *script_text_function(char **lines, struct spot spot, bool is_anonymous);
 char *script_text_identifier(char **lines, struct spot spot);
 
 /* Moves `spot` from a function to where a variable that it can see is declared, if that is clear.

@@ -88,11 +88,17 @@ static struct script *obtain(struct scripts *scripts, const char *url)
     return script;
 }
 
+/* Built-in functions have no address. */
+static bool is_pages(const char *url)
+{
+    return *url && !g_str_equal(url, SCRIPTS_AGENT_URL);
+}
+
 void scripts_add(struct scripts *scripts, const cJSON *event)
 {
     const char *url = loose_text(event, "params.url"), *session = loose_text(event, "sessionId");
     const char *id = loose_text(event, "params.scriptId");
-    if (!*url || g_str_equal(url, SCRIPTS_AGENT_URL))
+    if (!is_pages(url))
         return;
     struct script *script = obtain(scripts, url);
     g_hash_table_insert(scripts->by_id, g_strjoin(" ", session, id, NULL), script);
@@ -293,9 +299,9 @@ static struct place locate(const struct scripts *scripts, struct script *script,
 static char *name_at(struct place place, const char *name, bool is_variable)
 {
     bool is_mapped = place.file != &place.script->generated;
-    char *original = !is_mapped || !*name ? NULL
-                     : is_variable        ? script_text_identifier(lines_of(place.file), place.spot)
-                                          : script_text_function(lines_of(place.file), place.spot);
+    char *original = !is_mapped    ? NULL
+                     : is_variable ? script_text_identifier(lines_of(place.file), place.spot)
+                                   : script_text_function(lines_of(place.file), place.spot, !*name);
     return original ? original : g_utf8_make_valid(name, -1);
 }
 
@@ -350,7 +356,7 @@ const struct site *scripts_read_stack(struct scripts *scripts, const cJSON *fram
     for (const cJSON *frame = frames ? frames->child : NULL; frame; frame = frame->next) {
         const cJSON *cursor = frame->child;
         const char *url = loose_next_text(&cursor), *name = loose_next_text(&cursor);
-        if (!*url || g_str_equal(url, SCRIPTS_AGENT_URL))
+        if (!is_pages(url))
             continue;
         struct script *script = obtain(scripts, url);
         struct place place = places[site->count] = locate(scripts, script, next_spot(&cursor));
@@ -360,6 +366,29 @@ const struct site *scripts_read_stack(struct scripts *scripts, const cJSON *fram
     }
     adopt_built_frames(scripts, site, places);
     return site->count ? recording_intern_site(scripts->recording, g_steal_pointer(&site)) : NULL;
+}
+
+/* `object` has the members of a Runtime.CallFrame. */
+static struct place locate_call(struct scripts *scripts, const cJSON *object)
+{
+    const char *url = loose_text(object, "url");
+    struct spot spot = {CLAMP(loose_number(object, "lineNumber"), 0, INT_MAX / 2),
+                        CLAMP(loose_number(object, "columnNumber"), 0, INT_MAX / 2)};
+    return is_pages(url) ? locate(scripts, obtain(scripts, url), spot) : (struct place){0};
+}
+
+char *scripts_place_exception(struct scripts *scripts, const cJSON *details)
+{
+    struct place best = locate_call(scripts, details);
+    const cJSON *frames = loose_get(details, "stackTrace.callFrames");
+    for (const cJSON *frame = frames ? frames->child : NULL;
+         frame && !(best.file && best.file->standing == STANDING_OWN); frame = frame->next) {
+        struct place place = locate_call(scripts, frame);
+        if (place.file && (!best.file || place.file->standing == STANDING_OWN))
+            best = place;
+    }
+    g_autofree char *file = best.file ? g_path_get_basename(best.file->name) : NULL;
+    return file ? g_strdup_printf(" (%s:%d)", file, best.spot.line + 1) : g_strdup("");
 }
 
 char *scripts_name(struct scripts *scripts, struct function_place at, const char *name,

@@ -30,6 +30,10 @@ void scripts_add(struct scripts *scripts, const cJSON *event);
 /* `frames` is what stacks.js has described. NULL if none of them is the page's. */
 const struct site *scripts_read_stack(struct scripts *scripts, const cJSON *frames);
 
+/* " (shop.ts:3)" for the user's first frame in a Runtime.ExceptionDetails, or else for where it was
+ * thrown, or "". The caller frees it. */
+char *scripts_place_exception(struct scripts *scripts, const cJSON *details);
+
 /* Where a function begins, as a heap snapshot tells it. */
 struct function_place {
     const char *session;

@@ -94,15 +94,14 @@ Object.defineProperty(scope, "plateauAgent", {
         watchTopPage,
         collect,
         report() {
-            sweep(liveContexts, "gone");
+            tellOfCollectedContexts();
             flush();
         },
         reportDropped() {
-            sweep(liveObjects, "dropped");
+            tellOfDroppedObjects();
             flush();
         },
-        /** @param {number} id */
-        find: (id) => (liveObjects.get(id) ?? liveContexts.get(id))?.deref(),
+        find: findLive,
         resume() {
             release?.();
             release = undefined;

@@ -3,6 +3,8 @@
 /**
  * @typedef {object} Context
  * @property {number} id
+ * @property {Weak<object>} reference
+ * @property {Map<number, Weak<object>>} live Its objects that have not been deleted.
  * @property {number} losses How often it has been lost.
  * @property {boolean} isLost
  * @property {number[]} errors Those that the agent has read, and the page has yet to.
@@ -23,10 +25,8 @@
 const contexts = new WeakMap();
 /** @type {WeakMap<object, GlObject>} */
 const objects = new WeakMap();
-/** @type {Map<number, Weak<object>>} */
+/** @type {Map<number, Context>} */
 const liveContexts = new Map();
-/** @type {Map<number, Weak<object>>} Those that have not been deleted. */
-const liveObjects = new Map();
 let lastId = 0;
 let lastContextId = 0;
 
@@ -41,6 +41,7 @@ function noteLoss(context, isAsked) {
     context.losses++;
     context.errors.length = 0;
     context.accepted.clear();
+    context.live.clear();
     tell("lost", context.id, +isAsked);
 }
 
@@ -68,10 +69,18 @@ function watchForLoss(canvas, context) {
  * @param {EventTarget} canvas
  */
 function addContext(gl, canvas) {
-    const context = {id: ++lastId, losses: 0, isLost: false, errors: [], accepted: new Set()};
+    const context = {
+        id: ++lastId,
+        reference: new WeakReference(gl),
+        live: new Map(),
+        losses: 0,
+        isLost: false,
+        errors: [],
+        accepted: new Set()
+    };
     lastContextId = context.id;
     contexts.set(gl, context);
-    liveContexts.set(context.id, new WeakReference(gl));
+    liveContexts.set(context.id, context);
     watchForLoss(canvas, context);
     tell("context", context.id, numberStack());
 }
@@ -93,7 +102,7 @@ function addObject(context, handle) {
         isImmutable: false,
         isShown: false
     });
-    liveObjects.set(id, new WeakReference(handle));
+    context.live.set(id, new WeakReference(handle));
     return id;
 }
 
@@ -105,16 +114,30 @@ function belongsTo(context, object) {
     return object.context === context && object.losses === context.losses;
 }
 
-/**
- * Tells of those that the collector has taken.
- * @param {Map<number, Weak<object>>} live
- * @param {string} event
- */
-function sweep(live, event) {
-    for (const [id, reference] of live) {
-        if (!reference.deref()) {
-            live.delete(id);
-            tell(event, id);
+function tellOfCollectedContexts() {
+    for (const [id, context] of liveContexts) {
+        if (!context.reference.deref()) {
+            liveContexts.delete(id);
+            tell("gone", id);
         }
     }
+}
+
+function tellOfDroppedObjects() {
+    for (const {live} of liveContexts.values()) {
+        for (const [id, reference] of live) {
+            if (!reference.deref()) {
+                live.delete(id);
+                tell("dropped", id);
+            }
+        }
+    }
+}
+
+/** @param {number} id That of a context or of an object. */
+function findLive(id) {
+    for (const context of liveContexts.values())
+        if (context.id === id || context.live.has(id))
+            return (context.live.get(id) ?? context.reference).deref();
+    return undefined;
 }

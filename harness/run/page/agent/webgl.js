@@ -168,7 +168,7 @@ const roles = {
         // The ledger keeps a delete in another context as evidence.
         object.isDeleted = object.context === context;
         if (object.isDeleted)
-            liveObjects.delete(object.id);
+            context.live.delete(object.id);
         record(`${call.row},${context.id},${object.isDeleted ? 0 : numberStack()},${object.id}`);
         flushSoon();
     },
@@ -194,7 +194,7 @@ const roles = {
     // Reading errors waits for the GPU process, so an upload is checked only the first time.
     store(call, context, method, gl, values) {
         const object = findBound(call, gl, values[0]);
-        if (!object || object.isImmutable || values.some((value) => typeof value === "bigint"))
+        if (!object || object.isImmutable)
             return apply(method, gl, values);
         let numbers;
         try {
