@@ -105,6 +105,24 @@ static char *dropped_by_script(const struct evidence *evidence)
                            type);
 }
 
+static char *held_by_script(const struct evidence *evidence)
+{
+    if (evidence->group->kind == KIND_CONTEXT)
+        return NULL;
+    FOR_EACH (struct group, retainer, evidence->recording->groups) {
+        if (retainer->kind != KIND_RETAINER || retainer->held != evidence->group || !retainer->name)
+            continue;
+        int length = (int)strcspn(retainer->name, "[ ");
+        return retainer->script
+                   ? g_strdup_printf("%.*s keeps what it is given: take that out to use it again, "
+                                     "or destroy it and the %s instead of keeping it",
+                                     length, retainer->name, kind_infos[evidence->group->kind].noun)
+                   : g_strdup("it is never deleted: look for a dispose(), destroy() or removal "
+                              "that is missing for what its holder keeps");
+    }
+    return NULL;
+}
+
 static char *from_clues(const struct evidence *evidence)
 {
     return clues_hint(evidence->cause, evidence->recording, evidence->stacks, evidence->blamed);
@@ -144,8 +162,8 @@ char *hint_for(const struct cause *cause, const struct recording *recording, str
 {
     /* The most telling first. */
     static char *(*const rules[])(const struct evidence *) = {
-        dropped_container, missed_delete,       retained, still_attached, dropped_by_script,
-        from_clues,        from_the_leak_alone,
+        dropped_container, missed_delete,  retained,   still_attached,
+        dropped_by_script, held_by_script, from_clues, from_the_leak_alone,
     };
     guint links = cause->chain->len;
     const struct evidence evidence = {

@@ -8,4 +8,4 @@ def test_the_readers_survive_a_short_fuzz(root, tmp_path):
                           env={**os.environ, "PLATEAU_BUILD": str(tmp_path)}, capture_output=True,
                           errors="replace")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stderr.count("Done 20000 runs") == 4
+    assert done.stderr.count("Done 20000 runs") == 7

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     g_autoptr(GError) error = NULL;
     struct workload_params params = {.options = options, .engine_path = "engine"};
     struct workload *workload = workload_parse("workload.json", text, &params, &error);
-    g_assert(error ? !workload : workload && workload->argv[0]);
+    g_assert(error ? !workload : workload && (workload->page || workload->argv[0]));
     workload_destroy(workload);
     return 0;
 }

@@ -160,7 +160,7 @@ def test_a_page_that_goes_wrong_is_not_judged(page, work, cause):
 
 @pytest.mark.parametrize("script, cause", [
     ("loop(() => {});", "no WebGL call was seen"),
-    ("context(); (await navigator.gpu.requestAdapter()).requestDevice(); loop(() => {});", "WebGPU"),
+    ("context(); (await navigator.gpu.requestAdapter()).requestDevice();", "WebGPU"),
     ("await navigator.gpu.requestAdapter(); loop(() => {});", "WebGPU"),
 ])
 def test_a_page_without_webgl_is_not_judged(page, script, cause):

@@ -34,6 +34,7 @@ def test_what_is_dropped_is_a_leak_at_once(page):
     ("", "addEventListener('resize', function refit() { sprite.draw(); })",
      "Window > EventListener > refit() > Sprite > texture"),
     ("", "setInterval(function tick() { sprite.draw(); }, 1e6)", "tick() > Sprite > texture"),
+    ("let last;", "last = Object.assign(sprite.texture, {older: last})", "older > texture"),
     ("const nodes = [], extras = new WeakMap();",
      "nodes.push({}); extras.set(nodes.at(-1), sprite)", "nodes[2] > Sprite > texture"),
 ])
@@ -74,6 +75,7 @@ def test_the_users_line_and_container_come_before_a_librarys(page):
     assert holders(run) == ["bench[2] > texture", "renderer.everything[2] > texture"]
     assert "declared at   bench (site/main.js:3)" in run.stdout
     assert "> const bench = [];" in run.stdout
+    assert run.findings[0]["hint"].startswith("bench keeps what it is given")
 
 
 def vlq(*numbers):

@@ -63,9 +63,10 @@ def test_the_fixture_runs_a_page(plateau, site):
 def test_nothing_outside_the_root_is_served(cli, site, tmp_path):
     folder = site("""
         const status = async (path) => (await fetch(location.origin + path)).status;
-        for (const path of ["/../secret.txt", "/%2e%2e/secret.txt", "/..%2fsecret.txt", "/up/secret.txt",
-                            "/link.txt", "/helpers.js%00", "/" + location.hash.slice(1), "/pipe",
-                            "/../site-private/secret.txt", "/beside/secret.txt"])
+        for (const path of ["/../secret.txt", "/%2e%2e/secret.txt", "/..%2fsecret.txt",
+                            "/up/secret.txt", "/link.txt", "/helpers.js%00", "/pipe",
+                            "/" + location.hash.slice(1), "/../site-private/secret.txt",
+                            "/beside/secret.txt"])
             if (await status(path) !== 404)
                 throw Error(`${path} was served`);
         for (const path of ["/inside.js?v=1", "/a%20b%23.txt", "/"])
@@ -159,7 +160,7 @@ def running(build, site):
         process = subprocess.Popen(
             [build / "plateau", "run", "--cycles", "100000", "--page", site(HEALTHY)], text=True,
             env={**os.environ, **home, "TMPDIR": scratch}, stdout=subprocess.PIPE)
-        wait_for(lambda: any("--type=renderer" in command for _, command in processes_with(scratch)))
+        wait_for(lambda: any("--type=renderer" in words for _, words in processes_with(scratch)))
         yield process, Path(scratch)
         process.kill()
         process.communicate()

@@ -79,9 +79,10 @@ static void leave(struct search *search, uint32_t index)
     }
 }
 
+/* A banned node only seems to be, and has no edge. */
 static bool is_reached(const struct search *search, uint32_t node)
 {
-    return search->arrivals[node].from != UNREACHED;
+    return search->arrivals[node].edge != UNREACHED;
 }
 
 static void search_breadth_first(struct search *search, const uint32_t *objects, int count)

@@ -25,7 +25,8 @@ function captureFrames() {
     const {prepareStackTrace, stackTraceLimit} = NativeError;
     Reflect.set(NativeError, "prepareStackTrace", keepFrames);
     Reflect.set(NativeError, "stackTraceLimit", STACK_FRAMES);
-    const holder = {stack: []};
+    /** @type {{stack?: CallSite[]}} */
+    const holder = {};
     captureStackTrace(holder);
     const frames = holder.stack;
     Reflect.set(NativeError, "prepareStackTrace", prepareStackTrace);

@@ -1,0 +1,2 @@
+// One cycle, for fuite.
+export const iteration = (page) => page.evaluate(() => visit());

@@ -1,0 +1,12 @@
+// Shows a picture for three frames. With ?leak, its texture is not destroyed afterwards.
+const renderer = new PIXI.Renderer({width: 320, height: 240});
+document.body.append(renderer.view);
+
+async function visit() {
+    const picture = new PIXI.Sprite(PIXI.Texture.fromBuffer(new Uint8Array(256 * 256 * 4), 256, 256));
+    for (let frame = 0; frame < 3; frame++) {
+        renderer.render(picture);
+        await new Promise(requestAnimationFrame);
+    }
+    picture.destroy(location.search === "?leak" ? {} : {texture: true, baseTexture: true});
+}

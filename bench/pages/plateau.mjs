@@ -1,0 +1,2 @@
+// One cycle, for plateau.
+export default () => visit();
