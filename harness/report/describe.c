@@ -85,10 +85,10 @@ GPtrArray *describe_unmeasured(const struct result *result, const char *after_on
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < result->metrics->len; i++) {
         const struct metric_result *metric = result->metrics->pdata[i];
-        const struct metric_result *next =
-            i + 1 < result->metrics->len ? result->metrics->pdata[i + 1] : NULL;
         if (!metric->unmeasured)
             continue;
+        const struct metric_result *next =
+            i + 1 < result->metrics->len ? result->metrics->pdata[i + 1] : NULL;
         const char *joint = names->len ? after_several : after_one;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", metric->name);
         if (next && g_strcmp0(next->unmeasured, metric->unmeasured) == 0)

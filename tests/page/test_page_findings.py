@@ -78,6 +78,17 @@ def test_the_users_line_and_container_come_before_a_librarys(page):
     assert run.findings[0]["hint"].startswith("bench keeps what it is given")
 
 
+def test_a_script_from_another_server_is_a_librarys(cli, site, serve, tmp_path):
+    (tmp_path / "cdn").mkdir()
+    (tmp_path / "cdn/tiny.js").write_text("function upload(gl) { gl.createBuffer(); }")
+    folder = site("const gl = context();\nloop(function visit() { upload(gl); });")
+    index = folder / "index.html"
+    index.write_text(index.read_text() +
+                     f'<script src="http://127.0.0.1:{serve(tmp_path / "cdn")}/tiny.js"></script>')
+    run = cli("run", "--page", "site", "--cycles", 8)
+    assert own_places(run.findings[0])[0] == "visit site/main.js:2", run
+
+
 def vlq(*numbers):
     digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
     text = ""

@@ -51,6 +51,7 @@ def test_a_leak_in_there_has_its_line_and_holder(with_realm):
     (finding,) = run.findings
     assert finding["held_by"][0]["kind"].startswith("sprites[")
     assert "sprites.push(texture(gl))" in finding["stack"][1]["source"]
+    assert not finding["stack"][1].get("library")
 
 
 def test_closing_it_frees_its_objects(with_realm):

@@ -20,7 +20,7 @@ char *console_format_call(const cJSON *call)
 {
     GString *text = g_string_new("");
     const cJSON *arguments = loose_get(call, "args"), *next = arguments ? arguments->child : NULL;
-    if (cJSON_IsString(loose_get(next, "value"))) {
+    if (next && cJSON_IsString(loose_get(next, "value"))) {
         const char *format = describe(next);
         for (next = next->next; *format; format++) {
             if (!next || format[0] != '%' || !format[1] || !strchr("sdifoOc", format[1])) {

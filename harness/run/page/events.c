@@ -35,6 +35,11 @@ HANDLER(on_script)
     scripts_add(&page->scripts, event);
 }
 
+HANDLER(on_realm_begun)
+{
+    scripts_add_origin(&page->scripts, event);
+}
+
 HANDLER(on_dialog)
 {
     devtools_tell(&page->browser.devtools, session_of(event), "Page.handleJavaScriptDialog",
@@ -177,6 +182,7 @@ static const struct handler {
     {"Target.attachedToTarget", on_attached, true},
     {"Fetch.requestPaused", on_request, true},
     {"Debugger.scriptParsed", on_script, true},
+    {"Runtime.executionContextCreated", on_realm_begun, true},
     {"Page.javascriptDialogOpening", on_dialog, true},
     {"HeapProfiler.addHeapSnapshotChunk", on_snapshot_chunk, true},
     {"Inspector.targetCrashed", on_crash, true},

@@ -162,8 +162,8 @@ static void destroy_waiting(void *data)
 GPtrArray *retainers_find(const struct snapshot *snapshot, const uint32_t *objects, int count)
 {
     uint32_t nodes = snapshot_count_nodes(snapshot);
-    g_autofree struct arrival *arrivals = g_new(struct arrival, nodes);
-    g_autofree uint32_t *queue = g_new(uint32_t, nodes);
+    struct arrival *arrivals = g_new(struct arrival, nodes);
+    uint32_t *queue = g_new(uint32_t, nodes);
     g_autoptr(GHashTable) weak_maps = g_hash_table_new_full(NULL, NULL, NULL, destroy_waiting);
     g_autoptr(GArray) banned = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     struct search search = {snapshot, arrivals, queue, 0, weak_maps, banned};
@@ -178,5 +178,7 @@ GPtrArray *retainers_find(const struct snapshot *snapshot, const uint32_t *objec
         g_array_append_val(banned,
                            g_array_index(retainer.steps, struct step, retainer.container).node);
     }
+    g_free(arrivals);
+    g_free(queue);
     return retainers;
 }

@@ -65,6 +65,7 @@ void scripts_init(struct scripts *scripts)
 {
     const char *cwd = scripts->browser->workload->cwd;
     scripts->folder = realpath(cwd ? cwd : ".", NULL);
+    scripts->origins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     scripts->by_url = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, destroy_script);
     scripts->by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
@@ -72,6 +73,7 @@ void scripts_init(struct scripts *scripts)
 void scripts_finish(struct scripts *scripts)
 {
     g_free(scripts->folder);
+    g_hash_table_unref(scripts->origins);
     g_hash_table_unref(scripts->by_url);
     g_hash_table_unref(scripts->by_id);
 }
@@ -115,6 +117,11 @@ static bool matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
+static bool is_on_web(const char *url)
+{
+    return g_str_has_prefix(url, "http://") || g_str_has_prefix(url, "https://");
+}
+
 static GString *decode_data_url(const char *url)
 {
     const char *comma = strchr(url, ',');
@@ -135,7 +142,7 @@ static GString *load(const struct scripts *scripts, const char *url)
     if (path)
         return disk_read(path, MAX_FILE_BYTES, NULL);
     bool is_missing = scripts->server->is_local && g_str_has_prefix(url, scripts->server->origin);
-    return matches("^https?:", url) && !is_missing
+    return is_on_web(url) && !is_missing
                ? browser_load(scripts->browser, scripts->session, scripts->frame, url)
                : NULL;
 }
@@ -191,18 +198,34 @@ static bool is_in_packages(const char *path)
                    path);
 }
 
+static char *origin_of(const char *url)
+{
+    const char *host = strstr(url, "://");
+    return g_strndup(url, host ? host + 3 + strcspn(host + 3, "/") - url : 0);
+}
+
+/* What no page, frame or worker has come from is a content delivery network. */
+static bool is_from_elsewhere(const struct scripts *scripts, const char *url)
+{
+    g_autofree char *origin = origin_of(url);
+    return is_on_web(url) && !g_str_has_prefix(url, scripts->server->origin) &&
+           !g_hash_table_contains(scripts->origins, origin);
+}
+
+void scripts_add_origin(struct scripts *scripts, const cJSON *event)
+{
+    g_hash_table_add(scripts->origins, origin_of(loose_text(event, "params.context.origin")));
+}
+
 static enum standing judge_script(const struct scripts *scripts, const struct script *script,
                                   const char *path)
 {
-    bool is_foreign =
-        matches("^https?:", script->url) && !g_str_has_prefix(script->url, scripts->server->origin);
-    if (is_in_packages(path))
+    if (is_in_packages(path) || is_from_elsewhere(scripts, script->url))
         return STANDING_LIBRARY;
-    g_autofree char *banner = g_strndup(script->text->str, BANNER_BYTES);
+    g_autofree char *start = g_strndup(script->text->str, BANNER_BYTES);
     bool is_built = script->text->len > HANDWRITTEN_BYTES || matches("\\.min\\.m?js$", path) ||
-                    matches("^\\s*/\\*!|@license", banner);
-    /* A frame from another origin has scripts of its own. */
-    return !is_built ? STANDING_OWN : is_foreign ? STANDING_LIBRARY : STANDING_BUILT;
+                    matches("^\\s*/\\*!|@license|\\bdefine\\.amd\\b", start);
+    return is_built ? STANDING_BUILT : STANDING_OWN;
 }
 
 static void load_script(const struct scripts *scripts, struct script *script)
@@ -214,7 +237,7 @@ static void load_script(const struct scripts *scripts, struct script *script)
     g_autofree char *path =
         matches("^(blob|data):", script->url)
             ? g_strdup_printf("%.4s:%s", script->url, script->hash ? script->hash : "")
-            : plain_path(script->url, matches("^https?:", script->url) &&
+            : plain_path(script->url, is_on_web(script->url) &&
                                           !g_str_has_prefix(script->url, scripts->server->origin));
     g_autofree char *on_disk = server_find_file(scripts->server, script->url);
     if (!on_disk)
@@ -351,8 +374,8 @@ static void adopt_built_frames(const struct scripts *scripts, struct site *site,
 const struct site *scripts_read_stack(struct scripts *scripts, const cJSON *frames)
 {
     int count = cJSON_GetArraySize(frames);
-    g_autofree struct site *site = g_malloc0(sizeof(*site) + count * sizeof(*site->frames));
-    g_autofree struct place *places = g_new0(struct place, count);
+    struct site *site = g_malloc0(sizeof(*site) + count * sizeof(*site->frames));
+    struct place *places = g_new0(struct place, count);
     for (const cJSON *frame = frames ? frames->child : NULL; frame; frame = frame->next) {
         const cJSON *cursor = frame->child;
         const char *url = loose_next_text(&cursor), *name = loose_next_text(&cursor);
@@ -365,7 +388,9 @@ const struct site *scripts_read_stack(struct scripts *scripts, const cJSON *fram
         site->frames[site->count++] = make_frame(scripts, place, function);
     }
     adopt_built_frames(scripts, site, places);
-    return site->count ? recording_intern_site(scripts->recording, g_steal_pointer(&site)) : NULL;
+    g_free(places);
+    const struct site *known = recording_intern_site(scripts->recording, site);
+    return known->count ? known : NULL;
 }
 
 /* `object` has the members of a Runtime.CallFrame. */

@@ -17,13 +17,15 @@ struct scripts {
     const char *session, *frame; /* The top page's, which loads files from other servers. */
 
     char *folder; /* The workload's. */
-    GHashTable *by_url, *by_id;
+    GHashTable *by_url, *by_id, *origins;
 };
 
 void scripts_init(struct scripts *scripts);
 void scripts_finish(struct scripts *scripts);
 /* Takes note of a Debugger.scriptParsed event. */
 void scripts_add(struct scripts *scripts, const cJSON *event);
+/* Likewise of Runtime.executionContextCreated. */
+void scripts_add_origin(struct scripts *scripts, const cJSON *event);
 
 /* The rest may wait for the browser. */
 
