@@ -34,7 +34,8 @@ def test_what_is_dropped_is_a_leak_at_once(page):
     ("", "addEventListener('resize', function refit() { sprite.draw(); })",
      "Window > EventListener > refit() > Sprite > texture"),
     ("", "setInterval(function tick() { sprite.draw(); }, 1e6)", "tick() > Sprite > texture"),
-    ("let last;", "last = Object.assign(sprite.texture, {older: last})", "older > texture"),
+    ("let last;", "last = Object.assign(sprite.texture, {older: last})",
+     "older > WebGLTexture > texture"),
     ("const nodes = [], extras = new WeakMap();",
      "nodes.push({}); extras.set(nodes.at(-1), sprite)", "nodes[2] > Sprite > texture"),
 ])

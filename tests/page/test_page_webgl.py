@@ -146,6 +146,16 @@ def test_a_binding_that_webgl_refuses_changes_nothing(page):
     assert run.result["metrics"]["gpu_bytes"]["peak"] == 16 + 256
 
 
+def test_a_context_from_another_frames_method_is_counted_once(page):
+    run = page("""
+        const other = document.body.appendChild(document.createElement("iframe")).contentWindow;
+        const {getContext} = other.OffscreenCanvas.prototype;
+        const gl = getContext.call(new OffscreenCanvas(1, 1), "webgl");
+        loop(() => gl.createBuffer());
+    """)
+    assert (run.leaks, set(run.samples("contexts"))) == ({"buffers": 1}, {1}), run
+
+
 def test_a_delete_in_another_context_is_named(page):
     run = page("""
         const gl = context(), other = context();

@@ -36,6 +36,8 @@ static const char *const flags[] = {
     ("--host-resolver-rules=MAP " BROWSER_LOCAL_HOST " ~NOTFOUND"),
     /* A page that was left would keep its contexts. */
     "--disable-back-forward-cache",
+    /* In a process of its own, a sandboxed srcdoc frame starts before it can be given the agent. */
+    "--disable-features=IsolateSandboxedIframes",
     /* Nobody watches, clicks or listens. */
     "--disable-frame-rate-limit",
     "--disable-gpu-vsync",

@@ -25,7 +25,7 @@ static const struct site *site_of(struct recording *recording, int stack, int li
     char name[16];
     g_snprintf(name, sizeof(name), "make_%d", stack);
     site->frames[0] = (struct site_frame){recording_intern_text(recording, "game"), NULL,
-                                          100 * (stack + 2) + line};
+                                          .position = 100 * (stack + 2) + line};
     if (!g_hash_table_contains(recording->sites, site))
         stack_add_copy(recording->symbols, &(struct frame){.function = name,
                                                            .module = "game",

@@ -64,11 +64,8 @@ function watchForLoss(canvas, context) {
     }, true);
 }
 
-/**
- * @param {WebGLRenderingContext} gl
- * @param {EventTarget} canvas
- */
-function addContext(gl, canvas) {
+/** @param {WebGLRenderingContext} gl */
+function addContext(gl) {
     const context = {
         id: ++lastId,
         reference: new WeakReference(gl),
@@ -81,8 +78,9 @@ function addContext(gl, canvas) {
     lastContextId = context.id;
     contexts.set(gl, context);
     liveContexts.set(context.id, context);
-    watchForLoss(canvas, context);
+    watchForLoss(gl.canvas, context);
     tell("context", context.id, numberStack());
+    return context;
 }
 
 /**

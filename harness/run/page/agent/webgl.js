@@ -237,6 +237,19 @@ const roles = {
     },
 };
 
+const CONTEXT_CLASSES = [scope.WebGLRenderingContext, scope.WebGL2RenderingContext].filter(Boolean);
+
+/**
+ * One may also have come from another frame's getContext.
+ * @param {any} gl
+ */
+function findContext(gl) {
+    const context = contexts.get(gl);
+    if (context || !CONTEXT_CLASSES.some((contextClass) => gl instanceof contextClass))
+        return context;
+    return addContext(gl);
+}
+
 /** @type {WeakSet<object>} */
 const wrappedPrototypes = new WeakSet();
 
@@ -250,7 +263,7 @@ function wrapCalls(prototype) {
         const call = {row, name, letters, getError, getParameter};
         const role = roles[roleName];
         wrap(prototype, name, (method, gl, values) => {
-            const context = contexts.get(gl);
+            const context = findContext(gl);
             return context && !context.isLost ? role(call, context, method, gl, values)
                                               : apply(method, gl, values);
         });
@@ -263,7 +276,7 @@ function wrapCalls(prototype) {
         return context.errors.shift();
     });
     wrap(prototype, "getExtension", (method, gl, values) => {
-        const extension = apply(method, gl, values), context = contexts.get(gl);
+        const extension = apply(method, gl, values), context = findContext(gl);
         if (extension && context) {
             contexts.set(extension, context);
             wrapCalls(Object.getPrototypeOf(extension));
@@ -279,14 +292,12 @@ function wrapCalls(prototype) {
 }
 
 function watchWebGl() {
-    const classes = [scope.WebGLRenderingContext, scope.WebGL2RenderingContext].filter(Boolean);
-    for (const {prototype} of classes)
+    for (const {prototype} of CONTEXT_CLASSES)
         wrapCalls(prototype);
     for (const canvasClass of [scope.HTMLCanvasElement, scope.OffscreenCanvas]) {
         wrap(canvasClass?.prototype, "getContext", (method, canvas, values) => {
             const gl = apply(method, canvas, values);
-            if (classes.some((glClass) => gl instanceof glClass) && !contexts.has(gl))
-                addContext(gl, canvas);
+            findContext(gl);
             if (gl && values[0] === "webgpu")
                 tell("webgpu-canvas");
             return gl;
