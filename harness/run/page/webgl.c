@@ -4,6 +4,7 @@
 #include "model/recording.h"
 
 #include <GL/gl.h>
+#include <sys/mman.h>
 
 /* Each letter says where one of the method's arguments goes, and "-" passes one over:
  *
@@ -106,7 +107,11 @@ static uint32_t keep_text(const char *text, size_t size)
 
 void webgl_init(struct webgl *webgl)
 {
-    struct book *book = g_new0(struct book, 1);
+    /* It is large and aligned to a page, and little of it is ever touched. */
+    struct book *book =
+        mmap(NULL, sizeof(*book), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (book == MAP_FAILED)
+        g_error("no memory for a page's book");
     book_seal(book);
     *webgl = (struct webgl){
         .book = book,
@@ -123,7 +128,7 @@ void webgl_finish(struct webgl *webgl)
     ledger_finish_gl(webgl->ledger);
     ledger_destroy(webgl->ledger);
     interner_finish(&webgl->texts);
-    g_free(webgl->book);
+    munmap(webgl->book, sizeof(*webgl->book));
     current = NULL;
 }
 
