@@ -47,6 +47,13 @@ def test_a_scenario_works_an_unchanged_page(page, site, tmp_path, where, closing
     assert (run.status, set(run.leaks) & {"textures"}) == (len(leaks), leaks), run
 
 
+def test_a_scenarios_cycle_includes_the_frame_that_the_page_waits_for(page, tmp_path):
+    (tmp_path / "scenario.js").write_text(
+        "export default () => { shop.open(); requestAnimationFrame(shop.close); };")
+    run = page(SHOP, "--scenario", "scenario.js")
+    assert (run.status, set(run.samples("textures"))) == (0, {0}), run
+
+
 def test_a_scenario_works_a_page_on_a_server(cli, site, serve, tmp_path):
     port = serve(site(SHOP + "export const visit = shop.open;"))
     (tmp_path / "visit.js").write_text('export {visit as default} from "/main.js";')

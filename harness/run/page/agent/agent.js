@@ -30,8 +30,23 @@ async function collect() {
     await nextTask();
 }
 
+/** @returns {() => Promise<unknown>|undefined} Gives the frame that the page is waiting for. */
+function watchFrames() {
+    /** @type {Promise<unknown>|undefined} */
+    let coming;
+    wrap(scope, "requestAnimationFrame", (method, receiver, values) => {
+        coming = coming ?? new Promise((resolve) => apply(method, receiver, [() => {
+                                                              coming = undefined;
+                                                              resolve(nextTask());
+                                                          }]));
+        return apply(method, receiver, values);
+    });
+    return () => coming;
+}
+
 /** @param {string} url */
 async function runScenario(url) {
+    const comingFrame = watchFrames();
     if (document.readyState !== "complete")
         await new Promise((resolve) => addEventListener("load", resolve, {once: true}));
     const scenario = await import(url);
@@ -42,7 +57,7 @@ async function runScenario(url) {
     for (let cycle = 0;; cycle++) {
         await scenario.default(cycle);
         // Engines put their deletes off until the next frame.
-        await new Promise(requestAnimationFrame);
+        await comingFrame();
         await endCycle();
     }
 }
