@@ -83,15 +83,15 @@ GPtrArray *describe_unmeasured(const struct result *result, const char *after_on
 {
     GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) names = g_string_new(NULL);
+    struct metric_result *const *all = (void *)result->metrics->pdata;
     for (guint i = 0; i < result->metrics->len; i++) {
-        const struct metric_result *metric = result->metrics->pdata[i];
+        const struct metric_result *metric = all[i];
         if (!metric->unmeasured)
             continue;
-        const struct metric_result *next =
-            i + 1 < result->metrics->len ? result->metrics->pdata[i + 1] : NULL;
         const char *joint = names->len ? after_several : after_one;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", metric->name);
-        if (next && g_strcmp0(next->unmeasured, metric->unmeasured) == 0)
+        if (i + 1 < result->metrics->len &&
+            g_strcmp0(all[i + 1]->unmeasured, metric->unmeasured) == 0)
             continue;
         g_ptr_array_add(rows, g_strconcat(names->str, joint, metric->unmeasured, NULL));
         g_string_truncate(names, 0);

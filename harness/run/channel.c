@@ -101,9 +101,9 @@ const char *channel_describe_trouble(enum trouble trouble)
         [TROUBLE_TOO_MANY_GAUGES] = "a process sets more than 256 gauges",
         [TROUBLE_TOO_MANY_SCREENS] = "more than 128 screens were opened in one cycle",
         [TROUBLE_NO_LAYER] =
-            "the program made a Vulkan device without plateau's layer, so its objects cannot be "
-            "seen: it must use a Vulkan loader, keep XDG_DATA_DIRS, and not have layers switched "
-            "off by VK_LOADER_LAYERS_DISABLE",
+            ("the program made a Vulkan device without plateau's layer, so its objects cannot be "
+             "seen: it must use a Vulkan loader, keep XDG_DATA_DIRS, and not have layers switched "
+             "off by VK_LOADER_LAYERS_DISABLE"),
         [TROUBLE_TORN] = "no sample could be taken: a thread stayed in the middle of a call",
         [TROUBLE_OVERWRITTEN] = "the program overwrote the probe's memory",
     };

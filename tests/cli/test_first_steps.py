@@ -70,7 +70,7 @@ def test_doctor_finds_this_machine_well(cli):
     assert outcome.status == 0, outcome
     found = states(outcome.stdout)
     assert found.pop("OSMesa") in ("ok", "missing")
-    assert found == dict.fromkeys(["driver", "probe", "symbols", "EGL", "Xvfb"], "ok")
+    assert found == dict.fromkeys(["driver", "probe", "symbols", "EGL", "Xvfb", "Vulkan"], "ok")
     assert "doctor_subject.c" in outcome.stdout
 
 

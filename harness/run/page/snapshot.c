@@ -88,14 +88,15 @@ static void take_quoted(struct snapshot *snapshot, char byte)
 {
     GString *text = snapshot->depth == 1 ? snapshot->key : snapshot->text;
     bool begins = !snapshot->is_in_string;
+    snapshot->is_in_string = begins || snapshot->is_escaped || byte != '"';
+    snapshot->is_escaped = !snapshot->is_escaped && byte == '\\';
+    if (!text)
+        return;
     if (begins && text == snapshot->key)
         g_string_truncate(text, 0);
     if (begins && text == snapshot->names && snapshot->name_offsets->len < MAX_ENTRIES)
         g_array_append_val(snapshot->name_offsets, text->len);
-    if (text)
-        g_string_append_c(text, byte);
-    snapshot->is_in_string = begins || snapshot->is_escaped || byte != '"';
-    snapshot->is_escaped = !snapshot->is_escaped && byte == '\\';
+    g_string_append_c(text, byte);
     if (!snapshot->is_in_string && text == snapshot->names)
         g_string_append_c(text, '\0');
 }
