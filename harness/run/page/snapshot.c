@@ -109,7 +109,7 @@ static void take_plain(struct snapshot *snapshot, char byte)
     snapshot->number = 0;
     if ((byte == '{' || byte == '[') && snapshot->depth < INT_MAX && ++snapshot->depth == 2)
         begin_member(snapshot);
-    if (snapshot->text == snapshot->header)
+    if (snapshot->text && snapshot->text == snapshot->header)
         g_string_append_c(snapshot->header, byte);
     if ((byte == '}' || byte == ']') && snapshot->depth > 0 && --snapshot->depth <= 1) {
         snapshot->numbers = NULL;
