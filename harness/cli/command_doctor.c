@@ -35,15 +35,20 @@ static char *describe_trouble(const struct result *result)
     return g_strdup(result->error ? result->error : "the test program was judged wrongly");
 }
 
-static struct result *try_command(char **argv, bool xvfb)
+static struct result *try_workload(char **argv, const cJSON *options)
 {
-    g_autoptr(cJSON) options = cJSON_CreateObject();
-    cJSON_AddBoolToObject(options, "xvfb", xvfb);
     struct workload *workload = workload_from_command(argv, options, NULL);
     struct run_params params = batch_run_params();
     struct result *result = measure_workload(workload, NULL, &params, NULL);
     workload_destroy(workload);
     return result;
+}
+
+static struct result *try_command(char **argv, bool xvfb)
+{
+    g_autoptr(cJSON) options = cJSON_CreateObject();
+    cJSON_AddBoolToObject(options, "xvfb", xvfb);
+    return try_workload(argv, options);
 }
 
 static struct result *try_subject(const char *api)
@@ -111,14 +116,31 @@ static enum status check_probe(bool driver_works)
     return status;
 }
 
-static void check_optional(const char *api, const char *title, const char *success,
-                           const char *remedy)
+/* Takes `result`. */
+static void say_optional(struct result *result, const char *title, const char *success,
+                         const char *remedy)
 {
-    struct result *result = try_subject(api);
     bool works = found_planted_leak(result);
     g_autofree char *detail = works ? g_strdup(success) : describe_trouble(result);
     result_destroy(result);
     say(title, OPTIONAL, works, detail, remedy);
+}
+
+static void check_browser(void)
+{
+    static const char page[] =
+        "<script type=module>const gl = new OffscreenCanvas(1, 1).getContext('webgl');"
+        "for (;;) { gl.createTexture(); await plateau.cycle(); }</script>";
+    g_autofree char *folder = g_dir_make_tmp("plateau-doctor-XXXXXX", NULL);
+    g_autofree char *path = folder ? g_build_filename(folder, "index.html", NULL) : NULL;
+    if (!path || !disk_write(path, page, NULL))
+        return;
+    g_autoptr(cJSON) options = cJSON_CreateObject();
+    cJSON_AddStringToObject(options, "page", path);
+    say_optional(try_workload(NULL, options), "browser", "found a planted leak in a page",
+                 "Only --page needs it: apt-get install chromium");
+    g_unlink(path);
+    g_rmdir(folder);
 }
 
 static enum status check_backend(const char *script, const char *backend, const char *title,
@@ -162,10 +184,11 @@ enum status command_doctor(const struct options *options)
     enum status status = check_driver();
     status = status_combine(status, check_probe(status == STATUS_PASS));
     status = status_combine(status, check_backends());
-    check_optional("glx", "Xvfb", "GLX works on a private X server",
-                   "Only --xvfb needs it: apt-get install xvfb libgl1 libglx-mesa0");
-    check_optional("vulkan", "Vulkan", "the layer found a planted leak",
-                   "Only Vulkan programs need it: apt-get install libvulkan1 mesa-vulkan-drivers");
+    say_optional(try_subject("glx"), "Xvfb", "GLX works on a private X server",
+                 "Only --xvfb needs it: apt-get install xvfb libgl1 libglx-mesa0");
+    say_optional(try_subject("vulkan"), "Vulkan", "the layer found a planted leak",
+                 "Only Vulkan programs need it: apt-get install libvulkan1 mesa-vulkan-drivers");
+    check_browser();
     console_print("\n%s\n", status == STATUS_PASS ? "plateau works on this machine."
                                                   : "Mend what FAILED, and try again.");
     return status;

@@ -49,7 +49,7 @@ static const struct command {
      "  plateau init --name NAME [options] --page FILE|URL\n",
      "  plateau init --name menu --xvfb --mark 'menu closed' -- ./game --soak menu\n"},
     {"doctor", COMMAND_DOCTOR, command_doctor,
-     "Try the driver, probe, symbols, back ends, Xvfb and Vulkan, and say what to mend",
+     "Try the driver, probe, symbols, back ends, Xvfb, Vulkan and a browser, and say what to mend",
      "  plateau doctor\n", "  plateau doctor\n"},
 };
 

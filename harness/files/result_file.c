@@ -271,7 +271,7 @@ static bool read_terms(const struct json *json, const cJSON *object, struct metr
 }
 
 static bool read_metric(const struct json *json, const cJSON *object, struct metric_result *metric,
-                        GError **error)
+                        bool has_failed, GError **error)
 {
     if (!fields_read(json, object, metric_fields, metric, error) ||
         !read_terms(json, object, metric, error))
@@ -288,6 +288,9 @@ static bool read_metric(const struct json *json, const cJSON *object, struct met
         g_array_append_vals(metric->peaks, samples->data, samples->len);
     if (metric->peaks->len != samples->len)
         return json_fail(json, object, error, "\"peaks\" and \"samples\" differ in length");
+    /* A recording's metrics have yet to get their verdicts. */
+    if (has_failed && samples->len == 0)
+        metric->verdict = VERDICT_ERROR;
     bool judged = metric->verdict != VERDICT_ERROR;
     if (judged && (int)samples->len <= metric->teardown_samples)
         return json_fail(json, object, error, "a metric with a verdict needs samples");
@@ -344,7 +347,8 @@ bool result_read(const struct json *json, const cJSON *object, struct result *re
     if (!metrics)
         return false;
     for (const cJSON *item = metrics->child; item; item = item->next)
-        if (!read_metric(json, item, result_add_metric(result, item->string), error))
+        if (!read_metric(json, item, result_add_metric(result, item->string),
+                         result->verdict == VERDICT_ERROR, error))
             return false;
     return true;
 }

@@ -70,7 +70,8 @@ def test_doctor_finds_this_machine_well(cli):
     assert outcome.status == 0, outcome
     found = states(outcome.stdout)
     assert found.pop("OSMesa") in ("ok", "missing")
-    assert found == dict.fromkeys(["driver", "probe", "symbols", "EGL", "Xvfb", "Vulkan"], "ok")
+    assert found == dict.fromkeys(["driver", "probe", "symbols", "EGL", "Xvfb", "Vulkan",
+                                   "browser"], "ok")
     assert "doctor_subject.c" in outcome.stdout
 
 

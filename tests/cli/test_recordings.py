@@ -10,7 +10,8 @@ def judged(cli, tmp_path, *options):
     return outcome, json.loads((tmp_path / "again.json").read_text())["results"][0]
 
 
-@pytest.mark.parametrize("variant", ["fixed", "held", "no-context", "heap", "mapping", "crash"])
+@pytest.mark.parametrize("variant", ["fixed", "held", "no-context", "heap", "mapping", "crash",
+                                     "one that it refuses before its first cycle"])
 def test_a_recording_is_judged_as_its_run_was_without_the_program(cli, build, tmp_path, variant):
     shutil.copy(build / "tests/subjects/gles", tmp_path / "game")
     run = cli("run", "--recording", "run.json", "--mark", "done", "--", "./game", variant, 24)
