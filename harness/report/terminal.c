@@ -16,6 +16,8 @@
 enum {
     SHOWN_FINDINGS = 5,
     SHOWN_SCRIPT_FRAMES = 3,
+    /* With none of the user's, the first few only tell how a library wraps the call. */
+    SHOWN_LIBRARY_FRAMES = 7,
     SHOWN_NATIVE_FRAMES = 5,
     /* Below a script's frames, native ones are the engine's plumbing. */
     SHOWN_ENGINE_FRAMES = 1,
@@ -153,7 +155,9 @@ static void put_origin(struct page *page, const struct finding *finding)
     guint native = select_native_depth(stack);
     put_frames(page, key, stack, 0,
                MIN(native, native < stack->len ? SHOWN_ENGINE_FRAMES : SHOWN_NATIVE_FRAMES));
-    put_frames(page, native ? "called from" : key, stack, native, SHOWN_SCRIPT_FRAMES);
+    bool is_all_libraries = stack->len > 0 && ((const struct frame *)stack->pdata[0])->library;
+    put_frames(page, native ? "called from" : key, stack, native,
+               is_all_libraries ? SHOWN_LIBRARY_FRAMES : SHOWN_SCRIPT_FRAMES);
     g_autofree char *inside = describe_inside(finding);
     if (inside)
         put_row(page, "inside", DIM, inside);
