@@ -196,7 +196,7 @@ const struct option option_table[] = {
      .heading = "The program"},
     {"gpu", NULL, "Use the machine's own driver instead of llvmpipe", take_flag,
      .commands = DESCRIBING},
-    {"no-draw", NULL, "Skip rasterising; the GL metrics stay the same", take_flag,
+    {"no-draw", NULL, "Skip rasterising; the GPU metrics stay the same", take_flag,
      .commands = DESCRIBING},
     {"env", "KEY=VALUE", "Set an environment variable for the program", take_env,
      .commands = DESCRIBING},
