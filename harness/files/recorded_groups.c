@@ -22,6 +22,7 @@ struct stored_group {
     int flags, target, height, depth, samples, driven_cycles;
     int site, script, caller, dropped_by, owner, holder, held;
     int64_t width, peak_bytes;
+    bool is_idles;
     GBytes *pixels;
     GArray *changes, *deaths; /* Each struct's members, one after the other. */
 };
@@ -44,6 +45,7 @@ static const struct field group_fields[] = {
     {SPARSE(label, FIELD_STRING)},
     {SPARSE(screen, FIELD_STRING)},
     {SPARSE(driven_cycles, FIELD_INT)},
+    {SPARSE(is_idles, FIELD_BOOL)},
     {SPARSE(name, FIELD_STRING)},
     {SPARSE(target, FIELD_INT)},
     {SPARSE(width, FIELD_INT64)},
@@ -116,6 +118,7 @@ void recorded_groups_write(cJSON *root, const struct recording *recording)
             .label = (char *)group->label,
             .screen = (char *)group->screen,
             .driven_cycles = group->driven_cycles,
+            .is_idles = group->is_idles,
             .name = (char *)group->name,
             .format = (char *)group->format,
             .state = (char *)group->state,
@@ -220,6 +223,7 @@ static bool read_group(struct reading *reading, const cJSON *object, struct grou
         .label = keep(reading, stored.label),
         .screen = keep(reading, stored.screen),
         .driven_cycles = stored.driven_cycles,
+        .is_idles = stored.is_idles,
         .name = keep(reading, stored.name),
         .target = stored.target,
         .width = (uint64_t)stored.width,

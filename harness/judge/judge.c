@@ -142,7 +142,8 @@ static void judge_metric(struct trial *trial, struct metric_result *metric)
     const struct metric_result *timed = source == SOURCE_RESIDENT
                                             ? result_metric(measured, METRIC_GPU_BYTES)
                                             : result_find_metric(measured, metric->name);
-    metric->peak_leeway = timed ? peaks_leeway(timed, cycles) : 0;
+    metric->peak_leeway =
+        (timed ? peaks_leeway(timed, cycles) : 0) + peaks_of_idling(trial->recording, id);
     metric->per_cycle = growth.rate;
     struct acceptance acceptance = {.gone_bytes = trial->gone_bytes};
     FOR_EACH (struct leak, leak, trial->judgement->leaks.list)

@@ -1,7 +1,7 @@
 /* peaks.c: see peaks.h. */
 #include "judge/peaks.h"
 
-#include "model/recording.h"
+#include "model/each.h"
 
 struct need {
     int64_t freed, room;
@@ -40,4 +40,19 @@ int64_t peaks_leeway(const struct metric_result *metric, int cycles)
     }
     g_free(needs);
     return taken - needed;
+}
+
+int64_t peaks_of_idling(const struct recording *recording, enum metric_id metric)
+{
+    int64_t leeway = 0;
+    FOR_EACH (struct group, group, recording->groups) {
+        enum measure measure = group->is_idles ? kind_feeds(group->kind, metric) : MEASURE_NONE;
+        if (!measure)
+            continue;
+        struct group_change left = group_as_of(group, recording->usable_cycles - 1);
+        int64_t passing = MAX(group->peak_bytes - left.bytes, 0);
+        leeway = recording_clamp(
+            leeway + (measure == MEASURE_BYTES ? passing : passing > 0 || left.count == 0));
+    }
+    return leeway;
 }

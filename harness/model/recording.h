@@ -62,6 +62,7 @@ struct group {
     GArray *deaths; /* Of struct group_death, by cycle. It may lack some, but `changes` is exact. */
     int64_t peak_bytes;
     int driven_cycles; /* In how many --drive had some made, where the idle program makes none. */
+    bool is_idles;     /* The driven program also made some while it was left alone. */
 };
 
 enum { RECORDING_PICTURE_SIDE = 128 };

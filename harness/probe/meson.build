@@ -32,7 +32,8 @@ probe_arguments = {
              probe_checks],
   # A private search for unwind tables shares no lock with the program's exceptions. Binding at load
   # keeps ld.so out of malloc.
-  'link_args': ['-static-libgcc', '-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic-functions', '-Wl,-z,now'],
+  'link_args': ['-static-libgcc', '-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic-functions', '-Wl,-z,now',
+                probe_checks],
   # dlsym relies on a tail call.
   'override_options': ['optimization=3', 'b_sanitize=none', 'b_coverage=false', 'b_lto=true'],
 }

@@ -197,6 +197,8 @@ void reach_mark_groups(const struct reach *reach)
     if (!reach->idle)
         return;
     reach->tree->recording->has_idled = true;
+    FOR_EACH_PAIR (group, count, reach->idle->activity.made)
+        ((struct group *)group)->is_idles = true;
     g_autoptr(GHashTable) driven = find_driven(reach);
     FOR_EACH_PAIR (group, cycles, driven)
         ((struct group *)group)->driven_cycles = GPOINTER_TO_INT(cycles);

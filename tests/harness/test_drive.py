@@ -52,6 +52,13 @@ def test_cycles_that_reach_another_screen_than_the_baselines_are_no_pass(drive):
     assert drive(HIT, "other", *named).status == 0
 
 
+def test_clock_that_ticks_while_a_screen_is_open_is_no_regression(drive):
+    named = ["--name", "menu"]
+    assert drive(HIT, "other", *named, pace="idle", command="update").status == 0
+    run = drive(HIT.replace("0.1", "1.1"), "other", *named)
+    assert run.result["metrics"]["textures"]["peak"] == 3 and run.status == 0, run
+
+
 def test_setup_gets_past_the_title_and_a_line_ends_the_cycle(drive):
     marked = ["--mark", "closed", "--timeout", 5]
     run = drive(HIT, "title", *marked, "--setup", "xdotool mousemove 50 50 click 2")

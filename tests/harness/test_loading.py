@@ -140,7 +140,7 @@ def assert_blind(run, reason):
 
 
 def test_program_without_gl_is_not_judged(cli, marker):
-    assert_blind(cli("run", *MARK, marker()), "made no context current")
+    assert_blind(cli("run", *MARK, marker()), "no context current")
 
 
 def test_static_program_is_named(cli, marker):
