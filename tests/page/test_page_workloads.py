@@ -1,4 +1,5 @@
 """A page as a workload: its files, its baseline, its options and its browser."""
+import contextlib
 import json
 import os
 import shutil
@@ -170,8 +171,13 @@ def running(build, site):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_the_browser_and_its_profile_end_with_plateau(running, number):
     process, scratch = running
-    sockets = {os.readlink(fd) for pid, _ in processes_with(str(scratch))
-               for fd in Path(f"/proc/{pid}/fd").iterdir() if fd.exists()}
+    sockets = set()
+    for pid, _ in processes_with(str(scratch)):
+        # A browser that is starting closes descriptors, and ends helpers, at any moment.
+        with contextlib.suppress(OSError):
+            for fd in Path(f"/proc/{pid}/fd").iterdir():
+                with contextlib.suppress(OSError):
+                    sockets.add(os.readlink(fd))
     listening = {f"socket:[{row.split()[9]}]" for table in Path("/proc/net").glob("tcp*")
                  for row in table.read_text().splitlines() if row.split()[3] == "0A"}
     assert sockets and not sockets & listening
