@@ -20,22 +20,17 @@ static void fail_without_gl(struct supervisor *supervisor, const char *cause)
 static void fail_without_marks(struct supervisor *supervisor, const char *when)
 {
     const struct workload *workload = supervisor->workload;
-    g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "no mark was seen %s", when);
-    if (workload->mark)
-        g_string_append_printf(text, ": no line matched \"%s\"", workload->mark);
-    else if (workload->mark_frames)
-        g_string_append_printf(text, ": the program swapped buffers or presented %u times",
-                               supervisor->channel.control->frames);
-    g_string_append(text, "\nA cycle can end in these ways:\n"
-                          "  --mark REGEX     at each line of output that matches\n"
-                          "  --mark-frames N  at every Nth buffer swap or present\n"
-                          "  --drive COMMAND  after each run of a script that works the program\n"
-                          "  plateau_cycle()  at each call of it, from plateau.h");
-    g_autofree char *repeated = output_repeated_lines(&supervisor->output);
-    if (repeated)
-        g_string_append_printf(text, "\nThe program repeated these lines:%s", repeated);
-    result_fail(supervisor->recording->measured, "%s", text->str);
+    g_autoptr(GString) advice = g_string_new("");
+    if (!workload->mark && workload->mark_frames)
+        g_string_printf(advice, ": the program swapped buffers or presented %u times",
+                        supervisor->channel.control->frames);
+    g_string_append(advice, "\nA cycle can end in these ways:\n"
+                            "  --mark REGEX     at each line of output that matches\n"
+                            "  --mark-frames N  at every Nth buffer swap or present\n"
+                            "  --drive COMMAND  after each run of a script that works the program\n"
+                            "  plateau_cycle()  at each call of it, from plateau.h");
+    g_autofree char *text = output_missing_marks(&supervisor->output, "program", when, advice->str);
+    result_fail(supervisor->recording->measured, "%s", text);
 }
 
 static void fail_on_timeout(struct supervisor *supervisor)

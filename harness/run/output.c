@@ -133,7 +133,7 @@ static int most_repeated_first(const void *first, const void *second)
     return a->count != b->count ? b->count - a->count : strcmp(a->example, b->example);
 }
 
-char *output_repeated_lines(const struct output *output)
+static char *repeated_lines(const struct output *output)
 {
     g_autoptr(GList) repeats =
         g_list_sort(g_hash_table_get_values(output->repeats), most_repeated_first);
@@ -145,4 +145,18 @@ char *output_repeated_lines(const struct output *output)
             g_string_append_printf(text, "\n  %d x  %s", repeat->count, repeat->example);
     }
     return g_string_free(text, text->len == 0);
+}
+
+char *output_missing_marks(const struct output *output, const char *subject, const char *when,
+                           const char *advice)
+{
+    GString *text = g_string_new("");
+    g_string_printf(text, "no mark was seen %s", when);
+    if (output->listener.mark)
+        g_string_append_printf(text, ": no line matched \"%s\"", output->listener.mark);
+    g_string_append(text, advice);
+    g_autofree char *repeated = repeated_lines(output);
+    if (repeated)
+        g_string_append_printf(text, "\nThe %s repeated these lines:%s", subject, repeated);
+    return g_string_free(text, false);
 }

@@ -31,6 +31,8 @@ void output_take(struct output *output, const char *bytes, size_t size);
 /* Takes a last line that has no newline. */
 void output_flush(struct output *output);
 
-/* The caller frees these. Each is NULL if there is nothing to show. */
+/* The caller frees it. NULL if there is nothing to show. */
 char *output_last_lines(struct output *output);
-char *output_repeated_lines(const struct output *output);
+/* Says that no mark came, with the lines that could serve as one. The caller frees it. */
+char *output_missing_marks(const struct output *output, const char *subject, const char *when,
+                           const char *advice);

@@ -14,20 +14,12 @@ bool page_has_used_webgl(const struct page_run *page)
 
 static void fail_without_marks(struct page_run *page, const char *when)
 {
-    const struct workload *workload = page->workload;
-    g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "no mark was seen %s", when);
-    if (workload->mark)
-        g_string_append_printf(text, ": no line matched \"%s\"", workload->mark);
-    g_string_append(text,
-                    "\nA page's cycle can end in these ways:\n"
-                    "  await plateau.cycle()  at each call of it\n"
-                    "  --mark REGEX           at each line on the console that matches\n"
-                    "  --scenario FILE        after each call of that module's default export");
-    g_autofree char *repeated = output_repeated_lines(&page->console);
-    if (repeated)
-        g_string_append_printf(text, "\nThe page repeated these lines:%s", repeated);
-    result_fail(page->recording->measured, "%s", text->str);
+    const char *advice = "\nA page's cycle can end in these ways:\n"
+                         "  await plateau.cycle()  at each call of it\n"
+                         "  --mark REGEX           at each line on the console that matches\n"
+                         "  --scenario FILE        after each call of that module's default export";
+    g_autofree char *text = output_missing_marks(&page->console, "page", when, advice);
+    result_fail(page->recording->measured, "%s", text);
 }
 
 static void fail_on_timeout(struct page_run *page)
