@@ -11,6 +11,7 @@ probe_sources = files(
   'rebind.c',
   'sites.c',
   'stack.c',
+  'stack_cache.c',
 )
 subdir('gl')
 subdir('process')

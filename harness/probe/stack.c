@@ -7,17 +7,12 @@
 
 #include "probe/modules.h"
 #include "probe/sites.h"
+#include "probe/stack_cache.h"
 #include "probe/unwind/unwind.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
 enum {
-    CACHE_BUCKETS = 1 << 15,
-    WAYS = 4,
-    PAGE_BYTES = 4096,
-    PAGES_BEFORE_ALL = 32,
-    PAGES_BEFORE_ALL_WITHOUT_GL = 256, /* A launcher's tools touch a few dozen, and end. */
     RECENT_PATHS = 256,
     HEAP_FRAMES = 16,
     MAX_STACK_BYTES = 8 << 20,
@@ -25,11 +20,6 @@ enum {
 
 /* A step's value has the frame's size in its low half, and the slot's offset in the high one. */
 static const uint64_t IS_ID = 1ULL << 63, IS_LAST = 1ULL << 62;
-
-/* `check` is the key xor the value, so an entry torn by two threads matches nothing. */
-struct entry {
-    _Atomic uint64_t check, value;
-};
 
 struct trace {
     enum walk walk;
@@ -47,13 +37,12 @@ struct path {
     struct word {
         const uintptr_t *slot;
         uintptr_t value;
+        uint64_t step; /* The one that goes on from there. */
     } words[BOOK_SITE_FRAMES];
 };
 
 extern void *__libc_stack_end; /* NOLINT(*-reserved-identifier,cert-dcl*) */
 
-static _Alignas(PAGE_BYTES) struct entry cache[CACHE_BUCKETS][WAYS];
-static atomic_bool touched_pages[sizeof(cache) / PAGE_BYTES];
 static _Atomic uint64_t generation;
 
 static uint64_t extend(uint64_t key, uintptr_t ip)
@@ -79,54 +68,10 @@ static int max_frames(enum walk walk)
     return walk == WALK_SITE ? BOOK_SITE_FRAMES : HEAP_FRAMES;
 }
 
-static struct entry *bucket(uint64_t key)
-{
-    return cache[(key >> 40) % CACHE_BUCKETS];
-}
-
-/* 0: unknown. */
-static uint64_t recall(uint64_t key)
-{
-    struct entry *entries = bucket(key);
-    for (int way = 0; way < WAYS; way++) {
-        uint64_t value = atomic_load_explicit(&entries[way].value, memory_order_relaxed);
-        if ((atomic_load_explicit(&entries[way].check, memory_order_relaxed) ^ value) == key)
-            return value;
-    }
-    return 0;
-}
-
-/* Once the cache is in use, one call for all its pages is far cheaper than two faults for each. */
-static void touch(const struct entry *entries)
-{
-    static _Atomic unsigned touched;
-    if (atomic_exchange(&touched_pages[((const char *)entries - (char *)cache) / PAGE_BYTES], true))
-        return;
-    probe_count_own(PAGE_BYTES);
-    int saved_errno = errno;
-    if (++touched >= (probe.active ? PAGES_BEFORE_ALL : PAGES_BEFORE_ALL_WITHOUT_GL) &&
-        !probe.is_sandboxed && madvise(cache, sizeof(cache), MADV_POPULATE_WRITE) == 0)
-        for (size_t page = 0; page < sizeof(touched_pages); page++)
-            probe_count_own(atomic_exchange(&touched_pages[page], true) ? 0 : PAGE_BYTES);
-    errno = saved_errno;
-}
-
-static void remember(uint64_t key, uint64_t value)
-{
-    struct entry *entries = bucket(key);
-    touch(entries);
-    int way = 0;
-    while (way < WAYS && entries[way].value && (entries[way].check ^ entries[way].value) != key)
-        way++;
-    if (way == WAYS)
-        way = (int)(key % WAYS);
-    atomic_store_explicit(&entries[way].value, value, memory_order_relaxed);
-    atomic_store_explicit(&entries[way].check, key ^ value, memory_order_release);
-}
-
 void stack_forget(void)
 {
     generation++;
+    unwind_forget();
 }
 
 /* Returns whether more are wanted. */
@@ -201,12 +146,12 @@ __attribute__((noinline, cold)) static uint32_t unwind(enum walk walk, struct ca
         uint64_t step = find_step(trace.frames[i], trace.frames[i + 1]);
         if (!step)
             return id;
-        remember(i ? step_key(walk, addresses[i]) : key, step);
+        cache_remember(i ? step_key(walk, addresses[i]) : key, step);
         key = extend(key, addresses[i + 1]);
     }
     if (trace.count > 1 && trace.count < max_frames(walk))
-        remember(step_key(walk, addresses[trace.count - 1]), IS_LAST);
-    remember(key, IS_ID | id);
+        cache_remember(step_key(walk, addresses[trace.count - 1]), IS_LAST);
+    cache_remember(key, IS_ID | id);
     return id;
 }
 
@@ -220,10 +165,14 @@ static uintptr_t stack_limit(uintptr_t sp)
     return descriptor - sp < MAX_STACK_BYTES ? descriptor : sp | 0xFFF;
 }
 
-/* Notes in `path`, if there is one, the words that it reads. The result lacks IS_ID on a miss. */
+/* Notes in `path`, if there is one, the words that it reads. Where they are the ones that it had,
+ * so are the steps, and the processor need not wait for a look-up. A miss lacks IS_ID. */
 static inline uint64_t follow_steps(enum walk walk, uint64_t key, uint64_t value, uintptr_t sp,
                                     struct path *path)
 {
+    int known = path ? path->count : 0;
+    if (path)
+        path->count = 0;
     if (!value || value & IS_ID)
         return value;
     uintptr_t limit = stack_limit(sp);
@@ -231,19 +180,22 @@ static inline uint64_t follow_steps(enum walk walk, uint64_t key, uint64_t value
         const uintptr_t *slot = (const uintptr_t *)(sp + (value >> 32));
         if ((uintptr_t)slot >= limit)
             return 0;
-        if (path)
-            path->words[path->count++] = (struct word){slot, *slot};
+        uintptr_t ip = *slot;
         sp += (uint32_t)value;
-        key = extend(key, *slot);
-        value = recall(step_key(walk, *slot));
+        key = extend(key, ip);
+        value = depth <= known && path->words[depth - 1].value == ip
+                    ? path->words[depth - 1].step
+                    : cache_recall(step_key(walk, ip));
+        if (path)
+            path->words[path->count++] = (struct word){slot, ip, value};
     }
-    return recall(key);
+    return cache_recall(key);
 }
 
 uint32_t stack_walk(enum walk walk, struct caller caller)
 {
     uint64_t key = first_key(walk, caller.ip);
-    uint64_t value = recall(key);
+    uint64_t value = cache_recall(key);
     if (!(value & IS_ID))
         value = follow_steps(walk, key, value, caller.sp, NULL);
     return value & IS_ID ? (uint32_t)value : unwind(walk, caller);
@@ -263,10 +215,11 @@ bool stack_recognise(struct caller caller, uint32_t *site)
         *site = path->site;
         if (same == path->count)
             return true;
+    } else {
+        path->count = 0;
     }
 
-    path->count = 0;
-    uint64_t value = follow_steps(WALK_SITE, key, recall(key), caller.sp, path);
+    uint64_t value = follow_steps(WALK_SITE, key, cache_recall(key), caller.sp, path);
     path->key = key;
     path->sp = value & IS_ID ? caller.sp : 0;
     *site = path->site = (uint32_t)value;

@@ -3,10 +3,12 @@
 
 #include "probe/unwind/unwind.h"
 
-/* Zero is a register that the function has left alone. */
+/* A register is left alone, is lost, is the sum of base and offset, or lies at that sum. */
+enum { RULE_SAME, RULE_UNDEFINED, RULE_VALUE, RULE_SAVED };
+
 struct rule {
-    enum { RULE_SAME, RULE_UNDEFINED, RULE_VALUE, RULE_SAVED } kind; /* Is, or lies at, the sum. */
-    uint8_t base;                                                    /* A register, or BASE_CFA. */
+    uint8_t kind;
+    uint8_t base; /* A register, or BASE_CFA. */
     int32_t offset;
 };
 

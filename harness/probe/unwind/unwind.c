@@ -1,12 +1,49 @@
 /* unwind.c: see unwind.h. */
 #include "probe/unwind/rules.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <linux/futex.h>
+#include <stdatomic.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, KNOWN_BITS = 7 };
+
+/* New stacks share most of their frames with earlier ones. */
+static struct known_rules {
+    _Atomic uint32_t edits; /* Odd while it is being written. Nobody waits for that. */
+    uint32_t generation;
+    uintptr_t pc;
+    struct rules rules;
+} known_rules[1 << KNOWN_BITS];
+static _Atomic uint32_t generation;
+
+void unwind_forget(void)
+{
+    generation++;
+}
+
+static bool recall_rules(uintptr_t pc, struct rules *rules)
+{
+    struct known_rules *known = &known_rules[pc * 0x9E3779B97F4A7C15 >> (64 - KNOWN_BITS)];
+    uint32_t edits = known->edits, now = generation;
+    if (edits % 2 == 0 && known->pc == pc && known->generation == now) {
+        *rules = known->rules;
+        atomic_thread_fence(memory_order_acquire);
+        if (known->edits == edits)
+            return true;
+    }
+    if (!rules_at(pc, rules))
+        return false;
+    if (edits % 2 == 0 && atomic_compare_exchange_strong(&known->edits, &edits, edits + 1)) {
+        known->generation = now;
+        known->pc = pc;
+        known->rules = *rules;
+        atomic_store_explicit(&known->edits, edits + 2, memory_order_release);
+    }
+    return true;
+}
 
 /* A futex is the one way to ask that a sandbox has to allow anyway. */
 bool unwind_is_readable(uintptr_t address)
@@ -64,6 +101,13 @@ static bool step(struct unwound *frame, const struct rules *rules, uintptr_t *kn
            !frame->ip;
 }
 
+static bool may_be_code(uintptr_t address)
+{
+    struct dl_find_object module;
+    return _dl_find_object((void *)(address - 1), &module) == 0 ||
+           unwind_is_readable(address - address % sizeof(void *));
+}
+
 __attribute__((noinline)) bool unwind_each(bool (*visit)(const struct unwound *frame, void *data),
                                            void *data)
 {
@@ -80,15 +124,13 @@ __attribute__((noinline)) bool unwind_each(bool (*visit)(const struct unwound *f
                      : "r"(frame.registers)
                      : "memory");
     uintptr_t known_page = frame.registers[UNWIND_SP] / PAGE_BYTES;
-    struct rules rules;
-    bool has_rules = rules_at(frame.ip - 1, &rules);
-    while (has_rules && step(&frame, &rules, &known_page)) {
+    struct rules rules = {0};
+    /* A return address may lie just beyond the function that made the call. A frame's rules are
+     * looked up only to get past it, since that pages in its module's tables. */
+    while (recall_rules(frame.ip - !rules.is_signal, &rules) && step(&frame, &rules, &known_page)) {
         if (!frame.ip)
             return true;
-        /* A return address may lie just beyond the function that made the call. */
-        has_rules = rules_at(frame.ip - !rules.is_signal, &rules);
-        bool may_be_code = has_rules || unwind_is_readable(frame.ip - frame.ip % sizeof(void *));
-        if (!may_be_code || !visit(&frame, data))
+        if (!may_be_code(frame.ip) || !visit(&frame, data))
             break;
     }
     return false;

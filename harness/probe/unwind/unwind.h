@@ -23,5 +23,8 @@ struct unwound {
  * to the thread's first function. */
 bool unwind_each(bool (*visit)(const struct unwound *frame, void *data), void *data);
 
+/* Call after unloading a library, whose addresses may be used again. */
+void unwind_forget(void);
+
 /* Whether an aligned word is there. It takes a system call. */
 bool unwind_is_readable(uintptr_t address);
