@@ -133,6 +133,29 @@ void hold_regroup(struct ledger *ledger, struct hold *hold)
     group_add(ledger, hold->group, 1, 0);
 }
 
+static bool has_key(const struct ledger_group *group, const struct group_key *key)
+{
+    return group && memcmp(&group->key, key, sizeof(*key)) == 0;
+}
+
+/* Objects tend to take the same way as the one before, and comparing is cheaper than hashing. */
+static struct ledger_group *group_at_guess(struct ledger *ledger, const struct group_key *key,
+                                           struct ledger_group **guess)
+{
+    if (!has_key(*guess, key))
+        *guess = group_for(ledger, key);
+    return *guess;
+}
+
+/* A loop makes more of the same, and a cycle makes things in the same order as the last. */
+static struct ledger_group *group_of_birth(struct ledger *ledger, const struct group_key *key)
+{
+    struct ledger_group **last = &ledger->last_births[key->kind];
+    if (!has_key(*last, key))
+        *last = group_at_guess(ledger, key, *last ? &(*last)->next_birth : last);
+    return *last;
+}
+
 void object_regroup(struct ledger *ledger, struct object *object, const struct group_key *key,
                     int64_t bytes)
 {
@@ -144,13 +167,8 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
         in_screen.screen = ledger->screen;
         key = &in_screen;
     }
-    /* Objects tend to take the same way as the one before, and comparing is cheaper than
-     * hashing. */
-    struct ledger_group **likely =
-        previous ? &previous->last_successor : &ledger->last_births[object->kind];
-    if (!*likely || memcmp(&(*likely)->key, key, sizeof(*key)) != 0)
-        *likely = group_for(ledger, key);
-    object->group = *likely;
+    object->group = previous ? group_at_guess(ledger, key, &previous->last_successor)
+                             : group_of_birth(ledger, key);
     if (previous && object->group == previous && bytes == object->bytes)
         return;
     if (previous) {
@@ -171,6 +189,13 @@ void object_regroup(struct ledger *ledger, struct object *object, const struct g
         hold_regroup(ledger, hold);
     DL_FOREACH (object->holds, hold)
         hold_regroup(ledger, hold);
+}
+
+void object_add_flag(struct ledger *ledger, struct object *object, enum group_flag flag)
+{
+    struct group_key key = object->group->key;
+    key.flags |= flag;
+    object_regroup(ledger, object, &key, object->bytes);
 }
 
 void object_leave_group(struct ledger *ledger, struct object *object)

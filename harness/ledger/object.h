@@ -11,7 +11,8 @@ struct ledger_group {
     uint32_t id;
     uint32_t variants; /* On a site's GROUP_VARIOUS group: how many others the site has. */
     int64_t count, bytes;
-    struct ledger_group *last_successor;
+    /* Last time: the group that one of its objects went on to, and that of the next birth. */
+    struct ledger_group *last_successor, *next_birth;
 };
 
 /* A name is not an identity: an API may free it at once, while the object may live on. */
@@ -85,6 +86,7 @@ struct ledger_group *group_for(struct ledger *ledger, const struct group_key *ke
 /* Moves an object to the group for `key`, with `bytes` as its new size. */
 void object_regroup(struct ledger *ledger, struct object *object, const struct group_key *key,
                     int64_t bytes);
+void object_add_flag(struct ledger *ledger, struct object *object, enum group_flag flag);
 void object_leave_group(struct ledger *ledger, struct object *object);
 /* Files a hold under the groups that it links now. */
 void hold_regroup(struct ledger *ledger, struct hold *hold);
@@ -94,11 +96,13 @@ uint32_t ledger_text(struct ledger *ledger, const char *text, int64_t size);
 
 /* objects.c */
 
-/* Names that count up from 1 do best unscrambled: no two neighbours share a
- * bucket. */
+/* Objects that are made together are mostly used together, so names that count up, and addresses in
+ * one page, get neighbouring buckets. */
 static inline unsigned name_hash(uint64_t name)
 {
-    return name >> 24 ? table_hash(&name, sizeof(name))
+    const uint64_t in_page = 0xFF0;
+    uint64_t rest = name & ~in_page;
+    return name >> 24 ? table_hash(&rest, sizeof(rest)) + (unsigned)(name & in_page) / 16
                       : (unsigned)(name + (name >> 7) + (name >> 14));
 }
 
@@ -127,9 +131,11 @@ void object_unpin(struct ledger *ledger, struct object *object);
 
 struct hold *hold_find(struct ledger *ledger, struct object *holder, uint64_t slot);
 struct object *object_held(struct ledger *ledger, struct object *holder, uint64_t slot);
-/* Puts `held`, which may be NULL, into the slot. Returns the hold, if one is left. */
-struct hold *object_hold(struct ledger *ledger, struct object *holder, uint64_t slot,
-                         struct object *held);
+/* Makes an empty one if there is none, which the caller must then fill. */
+struct hold *hold_obtain(struct ledger *ledger, struct object *holder, uint64_t slot);
+void hold_fill(struct ledger *ledger, struct hold *hold, struct object *held);
+/* Puts `held` into the slot. Either object may be NULL. */
+void object_hold(struct ledger *ledger, struct object *holder, uint64_t slot, struct object *held);
 void hold_clear(struct ledger *ledger, struct hold *hold);
 void object_release_all(struct ledger *ledger, struct object *holder);
 

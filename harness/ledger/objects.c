@@ -71,9 +71,7 @@ void object_delete(struct ledger *ledger, struct object *object)
     }
     if (!rules_of(ledger, object)->keeps_name)
         object_free_name(ledger, object);
-    struct group_key key = object->group->key;
-    key.flags |= GROUP_DELETED;
-    object_regroup(ledger, object, &key, object->bytes);
+    object_add_flag(ledger, object, GROUP_DELETED);
 }
 
 void object_delete_all(struct ledger *ledger, struct object **table)
@@ -171,18 +169,10 @@ void object_release_all(struct ledger *ledger, struct object *holder)
         empty_slot(ledger, holder->holds, false);
 }
 
-struct hold *object_hold(struct ledger *ledger, struct object *holder, uint64_t slot,
-                         struct object *held)
+struct hold *hold_obtain(struct ledger *ledger, struct object *holder, uint64_t slot)
 {
     const struct allocator *allocator = &ledger->params.allocator;
-    if (!holder)
-        return NULL;
     struct hold *hold = hold_find(ledger, holder, slot);
-    if (!held) {
-        if (hold)
-            hold_clear(ledger, hold);
-        return NULL;
-    }
     if (!hold) {
         hold = allocator->take(sizeof(*hold));
         hold->key = (struct hold_key){holder, slot};
@@ -190,11 +180,23 @@ struct hold *object_hold(struct ledger *ledger, struct object *holder, uint64_t 
             HASH_ADD(hh, ledger->holds, key, sizeof(hold->key), hold);
         DL_APPEND(holder->holds, hold);
     }
-    ledger->book->tallies[held->group->id].bindings++;
-    if (hold->held != held) {
-        struct object *previous = repoint(ledger, hold, held);
-        if (previous)
-            object_unpin(ledger, previous);
-    }
     return hold;
+}
+
+void hold_fill(struct ledger *ledger, struct hold *hold, struct object *held)
+{
+    ledger->book->tallies[held->group->id].bindings++;
+    struct object *previous = hold->held == held ? NULL : repoint(ledger, hold, held);
+    if (previous)
+        object_unpin(ledger, previous);
+}
+
+void object_hold(struct ledger *ledger, struct object *holder, uint64_t slot, struct object *held)
+{
+    struct hold *hold =
+        holder && held ? hold_obtain(ledger, holder, slot) : hold_find(ledger, holder, slot);
+    if (hold && held)
+        hold_fill(ledger, hold, held);
+    else if (hold)
+        hold_clear(ledger, hold);
 }

@@ -39,12 +39,14 @@ void ledger_untrack(struct ledger *ledger, const void *address)
 static void retain(struct ledger *ledger, struct object *holder, struct object *object,
                    uint32_t script)
 {
-    struct hold *hold = object ? object_hold(ledger, holder, (uintptr_t)object, object) : NULL;
-    if (!hold || hold->count++ > 0)
+    if (!holder || !object)
         return;
-    hold->site = script ? 0 : ledger->params.site();
-    hold->script = script;
-    hold_regroup(ledger, hold);
+    struct hold *hold = hold_obtain(ledger, holder, (uintptr_t)object);
+    if (hold->count++ == 0) {
+        hold->site = script ? 0 : ledger->params.site();
+        hold->script = script;
+    }
+    hold_fill(ledger, hold, object);
 }
 
 void ledger_retain(struct ledger *ledger, const void *holder, const void *address, uint32_t script)

@@ -14,6 +14,7 @@
 
 enum {
     RECENT_PATHS = 256,
+    TRAIL_LENGTH = 1 << 14,
     HEAP_FRAMES = 16,
     MAX_STACK_BYTES = 8 << 20,
 };
@@ -166,7 +167,7 @@ static uintptr_t stack_limit(uintptr_t sp)
 }
 
 /* Notes in `path`, if there is one, the words that it reads. Where they are the ones that it had,
- * so are the steps, and the processor need not wait for a look-up. A miss lacks IS_ID. */
+ * so are the steps, and the processor need not wait for a look-up. Gives the stack's key. */
 static inline uint64_t follow_steps(enum walk walk, uint64_t key, uint64_t value, uintptr_t sp,
                                     struct path *path)
 {
@@ -174,7 +175,7 @@ static inline uint64_t follow_steps(enum walk walk, uint64_t key, uint64_t value
     if (path)
         path->count = 0;
     if (!value || value & IS_ID)
-        return value;
+        return key;
     uintptr_t limit = stack_limit(sp);
     for (int depth = 1; depth < max_frames(walk) && value && value != IS_LAST; depth++) {
         const uintptr_t *slot = (const uintptr_t *)(sp + (value >> 32));
@@ -189,7 +190,7 @@ static inline uint64_t follow_steps(enum walk walk, uint64_t key, uint64_t value
         if (path)
             path->words[path->count++] = (struct word){slot, ip, value};
     }
-    return cache_recall(key);
+    return key;
 }
 
 uint32_t stack_walk(enum walk walk, struct caller caller)
@@ -197,8 +198,33 @@ uint32_t stack_walk(enum walk walk, struct caller caller)
     uint64_t key = first_key(walk, caller.ip);
     uint64_t value = cache_recall(key);
     if (!(value & IS_ID))
-        value = follow_steps(walk, key, value, caller.sp, NULL);
+        value = cache_recall(follow_steps(walk, key, value, caller.sp, NULL));
     return value & IS_ID ? (uint32_t)value : unwind(walk, caller);
+}
+
+/* A cycle comes to its stacks in much the same order as the last one did. Reading on along that
+ * trail spares a miss in the processor's cache for each. */
+static uint64_t recall_in_turn(uint64_t key)
+{
+    static struct {
+        uint64_t key, value;
+    } trail[TRAIL_LENGTH];
+    static uint32_t cycle, turn, length;
+    if (cycle != book_cycle(probe.book)) {
+        cycle = book_cycle(probe.book);
+        turn = 0;
+    }
+    if (turn == TRAIL_LENGTH)
+        return cache_recall(key);
+    if (turn == length) {
+        length++;
+        probe_count_own(sizeof(*trail));
+    }
+    if (trail[turn].key != key || !(trail[turn].value & IS_ID)) {
+        trail[turn].key = key;
+        trail[turn].value = cache_recall(key);
+    }
+    return trail[turn++].value;
 }
 
 /* A call site is mostly reached the same way as last time. Checking that takes no look-ups, so the
@@ -219,7 +245,8 @@ bool stack_recognise(struct caller caller, uint32_t *site)
         path->count = 0;
     }
 
-    uint64_t value = follow_steps(WALK_SITE, key, cache_recall(key), caller.sp, path);
+    uint64_t value =
+        recall_in_turn(follow_steps(WALK_SITE, key, cache_recall(key), caller.sp, path));
     path->key = key;
     path->sp = value & IS_ID ? caller.sp : 0;
     *site = path->site = (uint32_t)value;

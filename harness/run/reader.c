@@ -20,6 +20,7 @@ struct reader *reader_create(struct book *book, struct recording *recording,
         .groups = g_ptr_array_new(),
         .block_groups = g_ptr_array_new(),
         .sites = g_hash_table_new(NULL, NULL),
+        .modules = g_hash_table_new(NULL, NULL),
         .tallies = g_array_new(FALSE, FALSE, sizeof(struct book_tally)),
         .earlier_tallies = g_array_new(FALSE, FALSE, sizeof(struct book_tally)),
         .seen = g_array_new(FALSE, TRUE, sizeof(struct book_tally)),
@@ -42,13 +43,23 @@ const char *reader_text(const struct reader *reader, uint32_t id)
     return recording_intern_text(reader->recording, text);
 }
 
+static const char *read_module(struct reader *reader, uint32_t id)
+{
+    const char *path = g_hash_table_lookup(reader->modules, GUINT_TO_POINTER(id));
+    if (path)
+        return path;
+    g_autofree char *file = copy_text(reader->book, id);
+    path = recording_intern_text(reader->recording, file);
+    g_hash_table_insert(reader->modules, GUINT_TO_POINTER(id), (void *)path);
+    return path;
+}
+
 static struct site_frame read_frame(struct reader *reader, struct book_frame frame)
 {
-    g_autofree char *file = copy_text(reader->book, frame.file);
     if (!frame.function)
-        return (struct site_frame){recording_intern_text(reader->recording, file),
-                                   .position = frame.position};
+        return (struct site_frame){read_module(reader, frame.file), .position = frame.position};
 
+    g_autofree char *file = copy_text(reader->book, frame.file);
     const char *path = file && *file ? script_paths_find(&reader->scripts, file) : NULL;
     const char *function = reader_text(reader, frame.function);
     return (struct site_frame){
@@ -373,6 +384,7 @@ void reader_destroy(struct reader *reader, int cycle)
     close_groups(reader->block_groups, cycle);
     script_paths_finish(&reader->scripts);
     g_hash_table_unref(reader->sites);
+    g_hash_table_unref(reader->modules);
     g_array_unref(reader->tallies);
     g_array_unref(reader->earlier_tallies);
     g_array_unref(reader->seen);

@@ -32,11 +32,11 @@ struct reader {
     struct script_paths scripts;
     GPtrArray *groups; /* By id. NULL until a group has had something to record. */
     GPtrArray *block_groups;
-    GHashTable *sites;
-    uint32_t shared_read; /* How many announcements have been taken. */
-    uint32_t collections; /* How many have been noted. */
-    uint32_t most_deaths; /* In any cycle. */
-    GArray *tallies;      /* A copy taken while the ledger was still. */
+    GHashTable *sites, *modules; /* By id. */
+    uint32_t shared_read;        /* How many announcements have been taken. */
+    uint32_t collections;        /* How many have been noted. */
+    uint32_t most_deaths;        /* In any cycle. */
+    GArray *tallies;             /* A copy taken while the ledger was still. */
     GArray *earlier_tallies;
     GArray *seen; /* The tallies when their activity was last taken. */
 };

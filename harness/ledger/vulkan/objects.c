@@ -66,13 +66,6 @@ static struct group_key key_for(struct ledger *ledger, struct vulkan_call call)
     };
 }
 
-static void add_flag(struct ledger *ledger, struct object *object, enum group_flag flag)
-{
-    struct group_key key = object->group->key;
-    key.flags |= flag;
-    object_regroup(ledger, object, &key, object->bytes);
-}
-
 struct scope *vulkan_begin_scope(struct ledger *ledger, struct vulkan_call call, uint64_t handle)
 {
     struct scope *scope = ledger->params.allocator.take(sizeof(*scope));
@@ -96,7 +89,7 @@ void vulkan_end_scope(struct ledger *ledger, struct scope *scope)
         }
         object_free_name(ledger, object);
         object_list(ledger, object, &state->orphans.names, (uintptr_t)object);
-        add_flag(ledger, object, GROUP_ORPHANED);
+        object_add_flag(ledger, object, GROUP_ORPHANED);
     }
     DL_DELETE(state->scopes, scope);
     allocator->give_back(scope, sizeof(*scope));
@@ -214,7 +207,7 @@ void vulkan_retire(struct ledger *ledger, struct scope *scope, uint64_t swapchai
 {
     struct object *object = scope_find(scope, VK_OBJECT_TYPE_SWAPCHAIN_KHR, swapchain);
     if (object)
-        add_flag(ledger, object, GROUP_RETIRED);
+        object_add_flag(ledger, object, GROUP_RETIRED);
 }
 
 void vulkan_label(struct ledger *ledger, struct scope *scope, VkObjectType type, uint64_t handle,
