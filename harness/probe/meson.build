@@ -23,6 +23,11 @@ subdir('vulkan')
 probe_checks = get_option('b_sanitize').contains('undefined') ? [
   '-fsanitize=undefined', '-fsanitize-undefined-trap-on-error'] : []
 
+# A wrapper fills in a few small structures and reads them at once. Vector moves then wait for the
+# stores, and `rep stos` takes longer to start than the rest of the call.
+probe_tuning = cc.get_supported_arguments(
+  '-fno-tree-slp-vectorize', '-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign')
+
 probe_arguments = {
   'sources': probe_sources,
   'dependencies': [ledger_dep, vulkan_ledger_dep, plateau_h_dep,
@@ -30,7 +35,7 @@ probe_arguments = {
   'include_directories': layer_inc,
   'gnu_symbol_visibility': 'hidden',
   'c_args': ['-fno-builtin-malloc', '-fno-builtin-calloc', '-fno-plt', '-U_FORTIFY_SOURCE',
-             probe_checks],
+             probe_tuning, probe_checks],
   # A private search for unwind tables shares no lock with the program's exceptions. Binding at load
   # keeps ld.so out of malloc.
   'link_args': ['-static-libgcc', '-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic-functions', '-Wl,-z,now',
