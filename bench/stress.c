@@ -4,6 +4,8 @@
  *   stress objects CYCLES N   N small textures live through every cycle
  *   stress cycles CYCLES      cycles that do next to nothing, and leak one texture each
  *   stress stacks CYCLES      each cycle reaches GL and malloc through 4096 different stacks
+ * stress screens CYCLES N   each cycle opens the next of N screens, which keeps a texture
+ *   stress variety CYCLES N   N textures live through every cycle, each with its own size or stack
  *   stress buffer|heap|mapping CYCLES N   each cycle leaks N more bytes of that kind
  */
 #include "../tests/programs/program.h"
@@ -47,14 +49,29 @@ static void load_and_unload(void)
     free(pixels);
 }
 
-__attribute__((noinline)) static void branch(int depth)
+static int to_keep;
+
+static void keep_some(void)
+{
+    for (int i = 0; i < 100 && to_keep > 0; i++, to_keep--)
+        new_texture(1 + i, 1 + to_keep % 7);
+}
+
+static void open_screen(int cycle, int screens)
+{
+    printf("opening screen_%c%x\n", 'g' + cycle % screens % 20, cycle % screens);
+    if (cycle <= screens)
+        new_texture(8, 8);
+}
+
+__attribute__((noinline)) static void branch(int depth, void (*leaf)(void))
 {
     if (depth == 0) {
-        load_and_unload();
+        leaf();
         return;
     }
-    branch(depth - 1);
-    branch(depth - 1);
+    branch(depth - 1, leaf);
+    branch(depth - 1, leaf);
     __asm__ volatile(""); /* Keeps the second call from becoming a jump. */
 }
 
@@ -79,13 +96,17 @@ int main(int argc, char **argv)
     new_context(EGL_NO_CONTEXT);
     for (int i = 0; strcmp(mode, "objects") == 0 && i < amount; i++)
         new_texture(1, 1);
+    to_keep = strcmp(mode, "variety") == 0 ? amount : 0;
+    branch(to_keep ? 12 : 0, keep_some);
     for (int cycle = 1; cycle <= atoi(argv[2]); cycle++) {
+        if (strcmp(mode, "screens") == 0)
+            open_screen(cycle, amount);
         if (strcmp(mode, "malloc") == 0)
             allocate_on_threads();
         else if (strcmp(mode, "cycles") == 0)
             new_texture(1, 1);
         else
-            branch(strcmp(mode, "stacks") == 0 ? 12 : 0);
+            branch(strcmp(mode, "stacks") == 0 ? 12 : 0, load_and_unload);
         leak(mode, amount, cycle);
         puts("cycle done");
     }

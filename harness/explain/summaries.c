@@ -14,8 +14,14 @@ enum {
     INVENTORY_ROWS = 20,
 };
 
+/* What the groups of one stack share. */
+struct origin {
+    char *function, *from, *place, *lines;
+};
+
 struct catalogue {
     struct stacks *stacks;
+    GHashTable *origins; /* Group -> its stack's. */
     GPtrArray *list;
     GTree *entries;       /* Of the list's summaries. */
     GHashTable *members;  /* Summary -> its groups. */
@@ -27,10 +33,13 @@ static int compare_summaries(const void *a, const void *b)
     return group_summary_compare(a, b);
 }
 
-static struct catalogue start_catalogue(struct stacks *stacks, GPtrArray *list)
+static struct catalogue start_catalogue(struct stacks *stacks, GHashTable *origins, GPtrArray *list)
 {
     return (struct catalogue){
-        stacks, list, g_tree_new(compare_summaries),
+        stacks,
+        origins,
+        list,
+        g_tree_new(compare_summaries),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
@@ -70,9 +79,31 @@ char *summaries_hash_lines(const GPtrArray *own_stack)
     return text->len ? g_strdup_printf("%08x", g_str_hash(text->str)) : NULL;
 }
 
-static void add_hash(struct group_summary *summary, const GPtrArray *stack, guint members)
+static void destroy_origin(void *data)
 {
-    g_autofree char *hash = members <= MAX_HASHES ? summaries_hash_lines(stack) : NULL;
+    struct origin *origin = data;
+    g_free(origin->function);
+    g_free(origin->from);
+    g_free(origin->place);
+    g_free(origin->lines);
+    g_free(origin);
+}
+
+static const struct origin *origin_of(struct catalogue *catalogue, const struct group *group)
+{
+    struct origin *origin = g_hash_table_lookup(catalogue->origins, group);
+    if (origin)
+        return origin;
+    g_autoptr(GPtrArray) stack = stacks_own(catalogue->stacks, group);
+    origin = g_new(struct origin, 1);
+    *origin = (struct origin){stacks_function(catalogue->stacks, group), stack_callers(stack),
+                              stack_place(stack), summaries_hash_lines(stack)};
+    g_hash_table_insert(catalogue->origins, (void *)group, origin);
+    return origin;
+}
+
+static void add_hash(struct group_summary *summary, const char *hash)
+{
     if (!hash || (summary->lines && strstr(summary->lines, hash)))
         return;
     g_autofree char *before = summary->lines;
@@ -104,21 +135,20 @@ static struct group_summary *add_group(struct catalogue *catalogue, const struct
                                        struct group_change level, int64_t peak_bytes)
 {
     bool is_small = group->kind == KIND_HEAP && level.bytes < level.count * HEAP_LARGE_BYTES;
-    g_autoptr(GPtrArray) stack = stacks_own(catalogue->stacks, group);
-    g_autofree char *function = stacks_function(
-        catalogue->stacks,
-        &(struct group){.site = is_small ? group->caller : group->site, .script = group->script});
-    g_autofree char *from = is_small ? NULL : stack_callers(stack);
+    const struct origin *origin = origin_of(catalogue, group);
+    g_autofree char *caller =
+        is_small ? stacks_function(catalogue->stacks,
+                                   &(struct group){.site = group->caller, .script = group->script})
+                 : NULL;
     g_autofree char *what = naming_group(group);
-    g_autofree char *place = stack_place(stack);
     struct group_summary *summary = obtain(
         catalogue,
         (struct group_summary){.metric = (char *)metric_infos[kind_metric(group->kind)].name,
-                               .function = function,
-                               .from = from,
+                               .function = is_small ? caller : origin->function,
+                               .from = is_small ? NULL : origin->from,
                                .label = kind_is_gpu(group->kind) ? (char *)group->label : NULL,
                                .what = what,
-                               .place = place});
+                               .place = origin->place});
     summary->count += level.count;
     summary->bytes += level.bytes;
     GPtrArray *members = g_hash_table_lookup(catalogue->members, summary);
@@ -128,7 +158,8 @@ static struct group_summary *add_group(struct catalogue *catalogue, const struct
     summary->peak_bytes =
         is_beside ? summary->peak_bytes + peak_bytes : MAX(summary->peak_bytes, peak_bytes);
     g_ptr_array_add(members, (void *)group);
-    add_hash(summary, stack, members->len);
+    if (members->len <= MAX_HASHES)
+        add_hash(summary, origin->lines);
     return summary;
 }
 
@@ -149,9 +180,9 @@ static int largest_first(const void *first, const void *second)
 }
 
 static void add_inventory(struct result *result, const struct recording *recording,
-                          struct stacks *stacks)
+                          struct stacks *stacks, GHashTable *origins)
 {
-    struct catalogue catalogue = start_catalogue(stacks, result->inventory);
+    struct catalogue catalogue = start_catalogue(stacks, origins, result->inventory);
     FOR_EACH (struct group, group, recording->groups) {
         struct group_change level = group_as_of(group, recording->usable_cycles - 1);
         if (level.bytes > 0 && is_worth_naming(group, level))
@@ -167,8 +198,10 @@ static void add_inventory(struct result *result, const struct recording *recordi
 GHashTable *summaries_add(struct result *result, const struct recording *recording,
                           const struct judgement *judgement, struct stacks *stacks)
 {
-    add_inventory(result, recording, stacks);
-    struct catalogue catalogue = start_catalogue(stacks, result->groups);
+    g_autoptr(GHashTable) origins =
+        g_hash_table_new_full(group_hash_stack, group_same_stack, NULL, destroy_origin);
+    add_inventory(result, recording, stacks, origins);
+    struct catalogue catalogue = start_catalogue(stacks, origins, result->groups);
     FOR_EACH (struct group, group, recording->groups) {
         struct group_change level = summaries_settled(recording, group);
         /* How large a leak has grown depends on the length of the run. */
