@@ -1,4 +1,7 @@
 // Shows a picture for three frames. With ?leak, its texture is not destroyed afterwards.
+// With &heap=N, the page also keeps about N MB of small objects.
+const query = new URLSearchParams(location.search);
+globalThis.world = Array.from({length: query.get("heap") * 20000}, (_, id) => ({id, tags: [id]}));
 const renderer = new PIXI.Renderer({width: 320, height: 240});
 document.body.append(renderer.view);
 
@@ -8,5 +11,5 @@ async function visit() {
         renderer.render(picture);
         await new Promise(requestAnimationFrame);
     }
-    picture.destroy(location.search === "?leak" ? {} : {texture: true, baseTexture: true});
+    picture.destroy(query.has("leak") ? {} : {texture: true, baseTexture: true});
 }
