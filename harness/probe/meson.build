@@ -11,8 +11,9 @@ probe_sources = files(
   'rebind.c',
   'sites.c',
   'stack.c',
-  'stack_cache.c',
 )
+stack_cache_source = files('stack_cache.c')
+probe_sources += stack_cache_source
 subdir('gl')
 subdir('process')
 subdir('runtimes')
@@ -23,10 +24,8 @@ subdir('vulkan')
 probe_checks = get_option('b_sanitize').contains('undefined') ? [
   '-fsanitize=undefined', '-fsanitize-undefined-trap-on-error'] : []
 
-# A wrapper fills in a few small structures and reads them at once. Vector moves then wait for the
-# stores, and `rep stos` takes longer to start than the rest of the call.
-probe_tuning = cc.get_supported_arguments(
-  '-fno-tree-slp-vectorize', '-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign')
+# A wrapper fills in small structures and reads them at once, where vector moves would have to wait.
+probe_tuning = '-fno-tree-slp-vectorize'
 
 probe_arguments = {
   'sources': probe_sources,

@@ -210,3 +210,12 @@ def test_stripped_binary_gives_offsets_until_its_debug_file_is_linked(traced, co
     subprocess.run(["objcopy", "--add-gnu-debuglink=symbols", "game"], cwd=tmp_path, check=True)
     frame = traced(game)[0]
     assert (frame["function"], os.path.basename(frame["file"])) == ("load_texture", "main.c")
+
+
+@pytest.mark.parametrize("order", ["in_order", "shuffled"])
+def test_one_stack_is_told_from_thousands_like_it(cli, program, order):
+    run = cli("run", *program("stacks", order))
+    (finding,) = run.findings
+    digits = {"zero": "0", "one": "1"}
+    spelt = "".join(digits.get(frame["function"], "") for frame in reversed(finding["stack"]))
+    assert (spelt, finding["per_cycle"], finding["since_cycle"]) == (f"{0xA53:012b}", 1, 1), run

@@ -15,6 +15,7 @@ foreach name, sources : {
   'random_calls': ['random_calls.c', 'survey.c'],
   'menu': 'menu.c',
   'screens': 'screens.c',
+  'stacks': 'stacks.c',
   'timing': 'timing.c',
   'vandals': 'vandals.c',
   'window': 'window.c',

@@ -4,3 +4,8 @@ test('unwind', executable('test_unwind', 'test_unwind.c', unwind_sources,
                           dependencies: [cmocka_dep, dependency('threads')],
                           c_args: '-Wno-unused-parameter', override_options: ['b_sanitize=none']),
      suite: 'probe')
+
+test('stack_cache', executable('test_stack_cache', 'test_stack_cache.c', stack_cache_source,
+                               include_directories: harness_inc, c_args: '-Wno-unused-parameter',
+                               dependencies: [cmocka_dep, plateau_h_dep, dependency('threads')]),
+     suite: 'probe')
