@@ -131,10 +131,14 @@ static void check_browser(void)
     static const char page[] =
         "<script type=module>const gl = new OffscreenCanvas(1, 1).getContext('webgl');"
         "for (;;) { gl.createTexture(); await plateau.cycle(); }</script>";
-    g_autofree char *folder = g_dir_make_tmp("plateau-doctor-XXXXXX", NULL);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("plateau-doctor-XXXXXX", &error);
     g_autofree char *path = folder ? g_build_filename(folder, "index.html", NULL) : NULL;
-    if (!path || !disk_write(path, page, NULL))
+    if (!path || !disk_write(path, page, &error)) {
+        say("browser", OPTIONAL, false, error->message,
+            "Only --page needs it: set TMPDIR to a writable folder.");
         return;
+    }
     g_autoptr(cJSON) options = cJSON_CreateObject();
     cJSON_AddStringToObject(options, "page", path);
     say_optional(try_workload(NULL, options), "browser", "found a planted leak in a page",

@@ -135,8 +135,7 @@ static GArray *links_of(const struct causes *causes, const struct suspect *suspe
             g_array_append_val(links, link);
     }
     struct link owner = {group->owner, suspect_of(causes, group->owner), NULL};
-    bool is_pooled = group->kind == KIND_DESCRIPTOR_SET || group->kind == KIND_COMMAND_BUFFER;
-    if ((owner.suspect || (is_pooled && owner.holder)) && links->len == 0)
+    if ((owner.suspect || (kind_is_pooled(group->kind) && owner.holder)) && links->len == 0)
         g_array_append_val(links, owner);
     return links;
 }

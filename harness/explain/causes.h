@@ -19,7 +19,7 @@ struct link {
 
 struct cause {
     const struct suspect *main;   /* The costliest but for heap and device memory; or the outermost,
-                                     if that is a   context or none has bytes. */
+                                     if that is a context or none has bytes. */
     GPtrArray *suspects;          /* All of them, the costliest first. */
     GArray *chain;                /* Of struct link, from `main` outwards. */
     bool is_cycle;                /* The outermost holders only hold each other. */

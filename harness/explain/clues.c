@@ -70,7 +70,7 @@ char *clues_hint(const struct cause *cause, const struct recording *recording,
     if (group->flags & GROUP_RETIRED)
         return g_strdup("it was passed as oldSwapchain, which retires it but does not destroy it: "
                         "call vkDestroySwapchainKHR too");
-    if ((group->kind == KIND_DESCRIPTOR_SET || group->kind == KIND_COMMAND_BUFFER) && group->owner)
+    if (kind_is_pooled(group->kind) && group->owner)
         return describe_pooled(group, recording, stacks, blamed);
     if (group->kind != KIND_DEVICE_MEMORY || cause->main->holds->len > 0)
         return NULL;

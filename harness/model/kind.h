@@ -82,6 +82,11 @@ static inline bool kind_is_in_gpu_bytes(enum kind kind)
     return kind_is_gpu(kind) && kind != KIND_DEVICE_MEMORY;
 }
 
+static inline bool kind_is_pooled(enum kind kind)
+{
+    return kind == KIND_DESCRIPTOR_SET || kind == KIND_COMMAND_BUFFER;
+}
+
 enum measure { MEASURE_NONE, MEASURE_COUNT, MEASURE_BYTES };
 
 /* What objects of the kind add to the metric. */

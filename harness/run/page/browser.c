@@ -58,7 +58,7 @@ static const char *const flags[] = {
     NULL,
 };
 
-char *browser_find(GError **error)
+static char *find_program(GError **error)
 {
     static const char *const names[] = {"chromium", "chromium-browser", "google-chrome-stable",
                                         "google-chrome", "chrome"};
@@ -179,7 +179,7 @@ static bool has_failed_on_sandbox(struct browser *browser)
 
 bool browser_start(struct browser *browser, GError **error)
 {
-    g_autofree char *program = browser_find(error);
+    g_autofree char *program = find_program(error);
     if (!program)
         return false;
     if (try_to_start(browser, program, error))

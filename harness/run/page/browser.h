@@ -29,9 +29,6 @@ struct browser {
     bool lacks_sandbox; /* The machine would not let it run. */
 };
 
-/* The program's path, or NULL with advice in `error`. The caller frees it. */
-char *browser_find(GError **error);
-
 /* Returns once it answers. After a failure, `output` may say more. */
 bool browser_start(struct browser *browser, GError **error);
 /* Returns once its processes and its profile are gone. */
