@@ -171,7 +171,7 @@ const struct option option_table[] = {
      take_number, .commands = DESCRIBING},
     {"mark", "REGEX", "End a cycle at each matching line of stdout or stderr", take_text,
      .commands = DESCRIBING},
-    {"mark-frames", "N", "End a cycle at every Nth buffer swap", take_number,
+    {"mark-frames", "N", "End a cycle at every Nth swap or present", take_number,
      .commands = DESCRIBING},
     {"drive", "COMMAND", "Run this shell command once per cycle", take_text,
      .commands = DESCRIBING},
@@ -194,7 +194,7 @@ const struct option option_table[] = {
 
     {"xvfb", NULL, "Give the program a private X server", take_flag, .commands = DESCRIBING,
      .heading = "The program"},
-    {"gpu", NULL, "Use the machine's own driver instead of llvmpipe", take_flag,
+    {"gpu", NULL, "Use the machine's own driver, not the software one", take_flag,
      .commands = DESCRIBING},
     {"no-draw", NULL, "Skip rasterising; the GPU metrics stay the same", take_flag,
      .commands = DESCRIBING},
