@@ -18,6 +18,27 @@ static int64_t figure(const GArray *series, int cycle)
     return (guint)cycle < series->len ? recording_clamp(g_array_index(series, int64_t, cycle)) : 0;
 }
 
+/* What a cycle made, and freed only after its mark: the fall from a sample that stands out alone.
+ * The rise to it may be smaller, by whatever else went meanwhile, as start-up's things do. */
+static int64_t freed_late(const GArray *samples, int cycle, int cycles)
+{
+    if (cycle < 1 || cycle + 1 >= cycles)
+        return 0;
+    int64_t rise = figure(samples, cycle) - figure(samples, cycle - 1);
+    int64_t fall = figure(samples, cycle) - figure(samples, cycle + 1);
+    return fall > 0 && 2 * rise > fall ? fall : 0;
+}
+
+static struct need need_of(const struct metric_result *metric, int cycle, int cycles)
+{
+    const GArray *samples = metric->samples;
+    int64_t late = freed_late(samples, cycle, cycles);
+    int64_t own = late ? MIN(late, figure(samples, cycle) - figure(samples, cycle - 1)) : 0;
+    return (struct need){figure(metric->freed, cycle) + own -
+                             freed_late(samples, cycle - 1, cycles),
+                         figure(metric->peaks, cycle) - figure(samples, cycle) + late};
+}
+
 int64_t peaks_leeway(const struct metric_result *metric, int cycles)
 {
     if (metric->freed->len == 0)
@@ -25,8 +46,7 @@ int64_t peaks_leeway(const struct metric_result *metric, int cycles)
     struct need *needs = g_new(struct need, cycles);
     int64_t taken = 0, needed = 0;
     for (int i = 0; i < cycles; i++) {
-        needs[i] = (struct need){figure(metric->freed, i),
-                                 figure(metric->peaks, i) - figure(metric->samples, i)};
+        needs[i] = need_of(metric, i, cycles);
         taken = MAX(taken, needs[i].room);
     }
     qsort(needs, cycles, sizeof(*needs), compare_freed);

@@ -302,6 +302,30 @@ static void a_peak_that_the_scheduler_set_is_held_only_to_a_budget(void **state)
     assert_int_equal(stream(bench, 7, 100, 12, 12), VERDICT_REGRESSION);
 }
 
+#define LAYERED RUN("texture_bytes", .level = 400, .headroom = 100)
+
+/* Each cycle makes two images of 100 bytes in turn. The second cycle makes `extra` more, has one
+ * left at its mark, and frees what start-up `left`. */
+static enum verdict lag(struct bench *bench, int64_t extra, int64_t left)
+{
+    struct metric_result *metric = bench_measure(bench, LAYERED);
+    const int64_t first[] = {200, 100 + extra + left, 300};
+    for (int cycle = 0; cycle < WORKLOAD_DEFAULT_CYCLES; cycle++)
+        g_array_append_val(metric->freed, first[cycle < 3 ? cycle : 0]);
+    g_array_index(metric->samples, int64_t, 0) = 400 + left;
+    g_array_index(metric->samples, int64_t, 1) = 500;
+    g_array_index(metric->peaks, int64_t, 1) = 600;
+    return bench_compare(bench);
+}
+
+static void a_delete_that_lags_past_its_mark_is_no_higher_peak(void **state)
+{
+    bench_record(*state, LAYERED);
+    assert_int_equal(lag(*state, 0, 0), VERDICT_PASS);
+    assert_int_equal(lag(*state, 0, 40), VERDICT_PASS);
+    assert_int_equal(lag(*state, 100, 0), VERDICT_REGRESSION);
+}
+
 static enum verdict judge_threaded(struct bench *bench, struct run run)
 {
     bench_measure(bench, run);
@@ -492,6 +516,7 @@ int main(void)
         BENCH_TEST(another_environment_is_held_to_the_nearest_with_a_wide_tolerance),
         BENCH_TEST(rss_is_compared_only_on_the_same_renderer),
         BENCH_TEST(a_peak_that_the_scheduler_set_is_held_only_to_a_budget),
+        BENCH_TEST(a_delete_that_lags_past_its_mark_is_no_higher_peak),
         BENCH_TEST(pools_and_compilers_have_room_in_a_program_with_threads),
         BENCH_TEST(driven_toolkit_may_cache_a_little_more),
         BENCH_TEST(lagging_queue_may_need_a_few_more_fences_but_no_more_images),
