@@ -4,7 +4,7 @@
  *   stress objects CYCLES N   N small textures live through every cycle
  *   stress cycles CYCLES      cycles that do next to nothing, and leak one texture each
  *   stress stacks CYCLES      each cycle reaches GL and malloc through 4096 different stacks
- * stress screens CYCLES N   each cycle opens the next of N screens, which keeps a texture
+ *   stress screens CYCLES N   each cycle opens the next of N screens, which keeps a texture
  *   stress variety CYCLES N   N textures live through every cycle, each with its own size or stack
  *   stress buffer|heap|mapping CYCLES N   each cycle leaks N more bytes of that kind
  */

@@ -193,10 +193,13 @@ void hold_fill(struct ledger *ledger, struct hold *hold, struct object *held)
 
 void object_hold(struct ledger *ledger, struct object *holder, uint64_t slot, struct object *held)
 {
-    struct hold *hold =
-        holder && held ? hold_obtain(ledger, holder, slot) : hold_find(ledger, holder, slot);
-    if (hold && held)
-        hold_fill(ledger, hold, held);
-    else if (hold)
+    if (!holder)
+        return;
+    if (held) {
+        hold_fill(ledger, hold_obtain(ledger, holder, slot), held);
+        return;
+    }
+    struct hold *hold = hold_find(ledger, holder, slot);
+    if (hold)
         hold_clear(ledger, hold);
 }
